@@ -1,0 +1,72 @@
+// GPUCHECK_ASSERT, on the host and on the device.
+#pragma once
+
+#include "detail/check.hpp"
+
+#ifdef __CUDA_ARCH__
+
+#include <stdio.h>
+
+// <assert.h> declares this only without NDEBUG. It prints file, line, block, thread and condition, and stops the
+// kernel.
+extern "C" __host__ __device__ void __assert_fail(const char*, const char*, unsigned int, const char*) noexcept;
+
+namespace gpucheck::detail {
+
+/// Returns in the first thread to fail. The others wait for that one to stop the kernel, and print nothing. Their wait
+/// is bounded, since before Volta a spinning thread can starve the rest of its warp.
+inline __host__ __device__ __noinline__ void passOnlyFirstThread() {
+  static int taken;
+  if (atomicExch(&taken, 1) == 0) return;
+  for (const long long start = clock64(); clock64() - start < 4'000'000'000LL;) __threadfence();
+  __trap();
+}
+
+__host__ __device__ inline const char* deviceText(const char* text) { return text != nullptr ? text : ""; }
+/// Host functions are parsed in the device pass too, and their message may be a std::string.
+template <class T>
+__host__ __device__ std::enable_if_t<std::is_class_v<T>, const char*> deviceText(const T&) {
+  return "";
+}
+
+}  // namespace gpucheck::detail
+
+#define GPUCHECK_DETAIL_ASSERT(text, condition, print)                                 \
+  ((condition) ? void()                                                                \
+               : (::gpucheck::detail::passOnlyFirstThread(), static_cast<void>(print), \
+                  __assert_fail(text, __FILE__, __LINE__, __builtin_FUNCTION())))
+#define GPUCHECK_DETAIL_ASSERT_BARE(text, condition) GPUCHECK_DETAIL_ASSERT(text, condition, 0)
+#define GPUCHECK_DETAIL_ASSERT_TEXT(text, condition, message) \
+  GPUCHECK_DETAIL_ASSERT_VALUES(text, condition, "%s", ::gpucheck::detail::deviceText(message))
+#define GPUCHECK_DETAIL_ASSERT_VALUES(text, condition, format, ...) \
+  GPUCHECK_DETAIL_ASSERT(text, condition, printf("%s:%d: " format "\n", __FILE__, __LINE__, __VA_ARGS__))
+
+#else
+
+#define GPUCHECK_DETAIL_ASSERT(condition, error) \
+  (GPUCHECK_DETAIL_UNLIKELY(!(condition)) ? ::gpucheck::detail::stopWith<GPUCHECK_DETAIL_DEFAULT>(error) : void())
+#define GPUCHECK_DETAIL_ASSERT_BARE(text, condition) GPUCHECK_DETAIL_ASSERT_TEXT(text, condition, "")
+#define GPUCHECK_DETAIL_ASSERT_TEXT(text, condition, message)                                        \
+  GPUCHECK_DETAIL_ASSERT(condition, ::gpucheck::detail::assertionError({GPUCHECK_DETAIL_SITE(text)}, \
+                                                                       ::gpucheck::detail::textOf(message)))
+#define GPUCHECK_DETAIL_ASSERT_VALUES(text, condition, format, ...) \
+  GPUCHECK_DETAIL_ASSERT(                                           \
+      condition, ::gpucheck::detail::formattedAssertionError({GPUCHECK_DETAIL_SITE(text)}, "" format, __VA_ARGS__))
+
+#endif
+
+#define GPUCHECK_DETAIL_QUOTE_SECOND(first, second, ...) #second
+
+/// `GPUCHECK_ASSERT(condition)`, `(condition, "text")` or `(condition, "printf format", values...)`, in every build
+/// mode. On the host it follows the default policy. On the device one thread prints, and the kernel stops.
+// The ## keeps macros in the condition from being expanded before it is quoted.
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wgnu-zero-variadic-macro-arguments"
+#endif
+#define GPUCHECK_ASSERT(...)                                                                                        \
+  GPUCHECK_DETAIL_BY_COUNT(GPUCHECK_DETAIL_ASSERT_BARE, GPUCHECK_DETAIL_ASSERT_TEXT, GPUCHECK_DETAIL_ASSERT_VALUES, \
+                           __VA_ARGS__)(GPUCHECK_DETAIL_QUOTE_SECOND(~, ##__VA_ARGS__, ~), __VA_ARGS__)
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif

@@ -1,0 +1,86 @@
+// GPUCHECK_ARGS: makes the call, and keeps the arguments' values for the report.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include "check.hpp"
+
+namespace gpucheck::detail {
+
+template <class T, class = void>
+inline constexpr bool isDimensions = false;
+template <class T>
+inline constexpr bool isDimensions<T, std::enable_if_t<std::is_same_v<decltype(T::z), unsigned>>> =
+    sizeof(T) == 3 * sizeof(unsigned);
+
+template <class T>
+Argument argumentOf(const T& value) noexcept {
+  using Kind = Argument::Kind;
+  using Bits = unsigned long long;
+  using V = std::decay_t<const T>;
+  if constexpr (std::is_same_v<V, bool>) {
+    return {Kind::boolean, static_cast<Bits>(value)};
+  } else if constexpr (std::is_enum_v<V>) {
+    return argumentOf(static_cast<std::underlying_type_t<V>>(value));
+  } else if constexpr (std::is_integral_v<V>) {
+    return {std::is_signed_v<V> ? Kind::signedInteger : Kind::unsignedInteger, static_cast<Bits>(value)};
+  } else if constexpr (std::is_floating_point_v<V>) {
+    return {std::is_same_v<V, float> ? Kind::single : Kind::real, 0, static_cast<double>(value)};
+  } else if constexpr (std::is_null_pointer_v<V>) {
+    return {Kind::pointer};
+  } else if constexpr (std::is_pointer_v<V>) {
+    return {Kind::pointer, reinterpret_cast<std::size_t>(static_cast<V>(value))};
+  } else if constexpr (isDimensions<V>) {
+    return {Kind::dimensions, Bits{value.x} << 32U | value.y, static_cast<double>(value.z)};
+  } else {
+    return {};
+  }
+}
+
+template <class Fn>
+struct Caller {
+  Fn fn;
+  const char* text;
+  const char* key;
+  const char* file;
+  const char* function;
+
+  template <class... Args>
+  GPUCHECK_DETAIL_INLINE auto operator()(Args&&... args) const {
+    const Argument values[] = {argumentOf(args)..., Argument{}};
+    gpucheckDetailBeforeCall(text);
+    auto outcome = settle(asForm(fn(std::forward<Args>(args)...), text), key, file, function);
+    if (GPUCHECK_DETAIL_UNLIKELY(outcome.failed())) outcome.held = withArguments(outcome.held, values, sizeof...(Args));
+    return outcome;
+  }
+};
+
+template <class Fn>
+Caller<Fn> callerOf(Fn fn, const char* text, const char* key, const char* file, const char* function) {
+  return {fn, text, key, file, function};
+}
+
+}  // namespace gpucheck::detail
+
+// A literal 16 arrives at the function as an int variable, which would draw a warning that the direct call does not.
+#if defined(__clang__) && !defined(__CUDACC__)
+#define GPUCHECK_DETAIL_QUIETLY(...)                                                    \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wconversion\"") \
+      __VA_ARGS__ _Pragma("clang diagnostic pop")
+#else
+#define GPUCHECK_DETAIL_QUIETLY(...) __VA_ARGS__
+#endif
+
+// The function is named inside a lambda so that overloads, templates and default arguments resolve as usual.
+#define GPUCHECK_DETAIL_CALLER(text, fn)                                                          \
+  ::gpucheck::detail::callerOf(                                                                   \
+      [&](auto&&... gpucheckArgs) {                                                               \
+        GPUCHECK_DETAIL_QUIETLY(return fn(static_cast<decltype(gpucheckArgs)>(gpucheckArgs)...);) \
+      },                                                                                          \
+      text, GPUCHECK_DETAIL_SITE(text))
+#define GPUCHECK_DETAIL_NO_ARGS(text, fn) GPUCHECK_DETAIL_CALLER(text, fn)()
+#define GPUCHECK_DETAIL_SOME_ARGS(text, fn, ...) GPUCHECK_DETAIL_CALLER(text, fn)(__VA_ARGS__)
+#define GPUCHECK_DETAIL_ARGS(text, ...)                                                                        \
+  GPUCHECK_DETAIL_SKIPPABLE(text, GPUCHECK_DETAIL_BY_COUNT(GPUCHECK_DETAIL_NO_ARGS, GPUCHECK_DETAIL_SOME_ARGS, \
+                                                           GPUCHECK_DETAIL_SOME_ARGS, __VA_ARGS__)(text, __VA_ARGS__))

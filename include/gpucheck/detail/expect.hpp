@@ -1,0 +1,23 @@
+// The policy behind both kinds of expected.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include "../error.hpp"
+
+namespace gpucheck::detail {
+
+template <template <class, class> class ExpectedOf>
+struct ExpectPolicy {
+  static ExpectedOf<void, Error> onSuccess() noexcept { return {}; }
+  template <class T>
+  static ExpectedOf<std::decay_t<T>, Error> onSuccess(T&& value) {
+    return std::forward<T>(value);
+  }
+  static auto onFailure(const Error& error) noexcept {
+    return typename ExpectedOf<void, Error>::unexpected_type(error);
+  }
+};
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,80 @@
+// The door from a failed check into the compiled library. Nothing here throws, even when memory is exhausted.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "../error.hpp"
+#include "../status.hpp"
+
+namespace gpucheck::detail {
+
+/// Where a check stands, and the call as written.
+struct Site {
+  /// For macros. Line and expression travel in one literal, "88:call(x)", which saves an argument at every site.
+  GPUCHECK_DETAIL_API Site(const char* lineAndExpression, const char* file, const char* function) noexcept;
+  Site(int line, const char* file, const char* function, const char* text = "") noexcept
+      : location(file, line, function), expression(text) {}
+
+  Location location;
+  const char* expression;
+};
+
+enum class Origin {
+  call,
+  launch,
+  blockingLaunch,  // waited for its kernel, in a context that was sound before it
+  injected,
+};
+
+struct Failure {
+  const Library* library = nullptr;
+  int status = 0;
+  Origin origin = Origin::call;
+  int runtimeVersion = 0;
+};
+
+/// An argument's value, copied before the call. A pointer is only ever an address.
+struct Argument {
+  enum class Kind { opaque, boolean, signedInteger, unsignedInteger, single, real, pointer, dimensions };
+
+  Kind kind = Kind::opaque;
+  unsigned long long bits = 0;  // an integer or an address; for a dim3, x and y
+  double real = 0;              // for a dim3, z
+};
+
+struct ErrorAccess {
+  static Error adopt(Record* record) noexcept { return Error(record); }
+  /// The null Error, which stands for success inside gpucheck.
+  static Error none() noexcept { return Error(nullptr); }
+  static Record* record(const Error& error) noexcept { return error.record_; }
+};
+
+inline std::string_view textOf(std::string_view text) noexcept { return text; }
+inline std::string_view textOf(const char* text) noexcept { return text != nullptr ? text : ""; }
+
+GPUCHECK_DETAIL_API Error diagnosedError(const Failure& failure, const Site& site) noexcept;
+GPUCHECK_DETAIL_API Error userError(std::string_view message, const Site& site) noexcept;
+GPUCHECK_DETAIL_API Error assertionError(const Site& site, std::string_view message) noexcept;
+GPUCHECK_DETAIL_API Error formattedAssertionError(const Site& site, const char* format, ...) noexcept
+    __attribute__((format(printf, 2, 3)));
+GPUCHECK_DETAIL_API Error solverInfoError(long long info, const char* routine, const Site& site) noexcept;
+GPUCHECK_DETAIL_API Error zeroPivotError(long long position, const Site& site) noexcept;
+
+GPUCHECK_DETAIL_API Error withMessage(Error error, std::string_view message) noexcept;
+/// The error's expression must be the macro's text, "function, first, second"; it is rewritten as a call.
+GPUCHECK_DETAIL_API Error withArguments(Error error, const Argument* values, std::size_t count) noexcept;
+
+/// Warns of an error that was pending before a launch, unless it is one that the launch will meet too.
+GPUCHECK_DETAIL_API void warnOfPending(int pending, int pendingAfterClearing, const Site& site) noexcept;
+GPUCHECK_DETAIL_API Origin launchOrigin() noexcept;
+/// Keeps what the driver has logged so far on this thread out of later reports.
+GPUCHECK_DETAIL_API void forgetDriverLog() noexcept;
+
+[[noreturn]] GPUCHECK_DETAIL_API void policyReturned(const Error& error) noexcept;
+
+/// Counts a check, and says whether an Injection wants it to fail. If so, injectedError gives the error.
+GPUCHECK_DETAIL_API bool shouldInject(const char* expression) noexcept;
+GPUCHECK_DETAIL_API Error injectedError(const Site& site) noexcept;
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,32 @@
+/* The only code that touches the CUDA runtime. Each static copy of cudart has its own last-error slot, so this must be
+ * linked into the caller's binary, never into gpucheck's. Weak references need neither cudart's header nor cudart. */
+#pragma once
+
+#include "config.h"
+
+/* NOLINTBEGIN(modernize-redundant-void-arg, readability-implicit-bool-conversion): C reads this too */
+__attribute__((weakref("cudaGetLastError"), unused)) static int gpucheckDetailGetLastError(void);
+__attribute__((weakref("cudaPeekAtLastError"), unused)) static int gpucheckDetailPeekAtLastError(void);
+__attribute__((weakref("cudaRuntimeGetVersion"), unused)) static int gpucheckDetailRuntimeGetVersion(int* version);
+
+static inline int gpucheckDetailTakePending(void) {
+  return gpucheckDetailGetLastError ? gpucheckDetailGetLastError() : 0;
+}
+
+static inline int gpucheckDetailPeekPending(void) {
+  return gpucheckDetailPeekAtLastError ? gpucheckDetailPeekAtLastError() : 0;
+}
+
+/* A pending error with another number belongs to another call, and stays. */
+static inline void gpucheckDetailClearPending(int status) {
+  if (gpucheckDetailPeekPending() == status) gpucheckDetailTakePending();
+}
+
+/* The runtime's version if `status` says that the driver is too old for it, otherwise 0. */
+static inline int gpucheckDetailRuntimeVersionFor(int status) {
+  enum { insufficientDriver = 35, callRequiresNewerDriver = 36, unsupportedPtxVersion = 222 };
+  int version = 0;
+  if (status != insufficientDriver && status != callRequiresNewerDriver && status != unsupportedPtxVersion) return 0;
+  return gpucheckDetailRuntimeGetVersion && gpucheckDetailRuntimeGetVersion(&version) == 0 ? version : 0;
+}
+/* NOLINTEND(modernize-redundant-void-arg, readability-implicit-bool-conversion) */

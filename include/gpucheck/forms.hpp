@@ -1,0 +1,133 @@
+// Forms add something to a call, and yield a status that every check accepts under any policy.
+#pragma once
+
+#include <string_view>
+#include <type_traits>
+
+#include "detail/arguments.hpp"
+#include "detail/check.hpp"
+
+namespace gpucheck {
+namespace detail {
+
+template <class F>
+struct [[nodiscard]] Tolerated : Form {
+  using Value = decltype(std::declval<F>().status());
+  static constexpr bool isSettled = F::isSettled;
+  static constexpr bool yieldsStatus = true;
+
+  F inner;
+  bool expected;
+
+  [[nodiscard]] Value status() const noexcept { return inner.status(); }
+  operator Value() const noexcept { return status(); }
+  [[nodiscard]] GPUCHECK_DETAIL_INLINE bool failed() const noexcept { return !expected && inner.failed(); }
+  [[nodiscard]] GPUCHECK_DETAIL_INLINE Error error(const Site& site) const noexcept { return inner.error(site); }
+};
+
+struct [[nodiscard]] SolverInfo : Form {
+  long long info;
+  const char* routine;
+
+  [[nodiscard]] long long status() const noexcept { return info; }
+  [[nodiscard]] bool failed() const noexcept { return info != 0; }
+  [[nodiscard]] Error error(const Site& site) const noexcept { return solverInfoError(info, routine, site); }
+};
+
+template <class S>
+struct [[nodiscard]] ZeroPivot : Plain<S> {
+  long long position;
+
+  [[nodiscard]] Error error(const Site& site) const noexcept {
+    const bool isPivot = static_cast<CusparseStatus>(this->value) == CusparseStatus::zeroPivot;
+    return isPivot ? zeroPivotError(position, site) : Plain<S>::error(site);
+  }
+};
+
+/// Made before a launch and asked after it, so that each error is laid at the right door.
+class Launch {
+ public:
+  GPUCHECK_DETAIL_INLINE Launch(const char* key, const char* file, const char* function) noexcept
+      : key_(key), file_(file), function_(function), origin_(launchOrigin()) {
+    if (const int pending = gpucheckDetailTakePending(); GPUCHECK_DETAIL_UNLIKELY(pending != 0))
+      warnOfPending(pending, gpucheckDetailPeekPending(), Site(key, file, function));
+  }
+
+  GPUCHECK_DETAIL_INLINE Outcome<CudaStatus> outcome(int /*sequencesTheLaunch*/) const noexcept {
+    const int status = gpucheckDetailTakePending();
+    if (GPUCHECK_DETAIL_UNLIKELY(status != 0))
+      return {{}, static_cast<CudaStatus>(status), runtimeError(status, origin_, Site(key_, file_, function_))};
+    return {{}, CudaStatus::success};
+  }
+
+ private:
+  const char* key_;
+  const char* file_;
+  const char* function_;
+  Origin origin_;
+};
+
+template <class O, class AddMessage>
+GPUCHECK_DETAIL_INLINE O noted(O outcome, const AddMessage& addMessage) {
+  if (GPUCHECK_DETAIL_UNLIKELY(outcome.failed())) {
+#ifdef __cpp_exceptions
+    try {
+      outcome.held = addMessage(outcome.held);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a text that throws must not hide the failure
+    }
+#else
+    outcome.held = addMessage(outcome.held);
+#endif
+  }
+  return outcome;
+}
+
+}  // namespace detail
+
+/// Lets the listed statuses pass, with no report and nothing left pending. The result converts to the status that came.
+template <class T, class... Expected>
+GPUCHECK_DETAIL_INLINE auto tolerate(const T& status, Expected... expected) noexcept {
+  const auto form = detail::asForm(status, "");
+  using S = decltype(form.status());
+  static_assert(
+      ((std::is_same_v<S, Expected> || (detail::idOf<S> != 0 && detail::idOf<S> == detail::idOf<Expected>)) && ...),
+      "gpucheck: tolerate takes statuses of the library that the call belongs to.");
+  const int code = static_cast<int>(form.status());
+  const bool came = form.failed() && ((code == static_cast<int>(expected)) || ...);
+  if (came) {
+    if constexpr (detail::isRuntimeStatus<S>) gpucheckDetailClearPending(code);
+    detail::forgetDriverLog();
+  }
+  return detail::Tolerated<std::remove_const_t<decltype(form)>>{{}, form, came};
+}
+
+/// Checks cuSOLVER's `info`, once copied to the host. Name the routine, such as "potrf", to have the number explained.
+inline detail::SolverInfo solverInfo(long long info, const char* routine = "") noexcept { return {{}, info, routine}; }
+
+/// Checks a cuSPARSE zero-pivot query, and reports the row: `zeroPivot(cusparseXcsrilu02_zeroPivot(h, i, &row), row)`.
+template <class S, class Index>
+detail::ZeroPivot<S> zeroPivot(S status, Index& position) noexcept {
+  static_assert(detail::idOf<S> == GPUCHECK_LIBRARY_CUSPARSE, "gpucheck: zeroPivot takes a cuSPARSE status.");
+  // The query may leave `position` unset when it fails for another reason.
+  return {{{}, status}, static_cast<CusparseStatus>(status) == CusparseStatus::zeroPivot ? position : 0};
+}
+
+}  // namespace gpucheck
+
+/// A kernel launch. Warns of an error that was already pending, and does not synchronise.
+#define GPUCHECK_LAUNCHED(...) GPUCHECK_DETAIL_LAUNCHED(#__VA_ARGS__, __VA_ARGS__)
+/// A call with the caller's text, which is evaluated only on failure.
+#define GPUCHECK_NOTED(message, ...) GPUCHECK_DETAIL_NOTED(#__VA_ARGS__, (message), __VA_ARGS__)
+/// A function and its arguments, whose values go into the report.
+#define GPUCHECK_ARGS(...) GPUCHECK_DETAIL_ARGS(#__VA_ARGS__, __VA_ARGS__)
+
+#define GPUCHECK_DETAIL_LAUNCHED(text, ...) \
+  GPUCHECK_DETAIL_SKIPPABLE(                \
+      text, ::gpucheck::detail::Launch(GPUCHECK_DETAIL_SITE(text)).outcome((static_cast<void>(__VA_ARGS__), 0)))
+
+#define GPUCHECK_DETAIL_NOTED(text, message, ...)                                                          \
+  ::gpucheck::detail::noted(                                                                               \
+      ::gpucheck::detail::settle(GPUCHECK_DETAIL_EVALUATE(text, __VA_ARGS__), GPUCHECK_DETAIL_SITE(text)), \
+      [&](const ::gpucheck::Error& gpucheckError) {                                                        \
+        return ::gpucheck::detail::withMessage(gpucheckError, ::gpucheck::detail::textOf(message));        \
+      })

@@ -1,0 +1,68 @@
+// A policy decides what a failed check does. It has `onFailure(const Error&)`, and then either
+//   - `static constexpr bool neverReturns = true`, or
+//   - `onSuccess()`, whose result a successful check yields and to whose type onFailure's result converts. With
+//     `onSuccess(value)` as well, it serves resultIfOk and resultOf.
+#pragma once
+
+#include <type_traits>
+
+#include "error.hpp"
+
+namespace gpucheck {
+
+struct Throw {
+  static constexpr bool neverReturns = true;
+  [[noreturn]] static void onFailure(const Error& error) { error.raise(); }
+};
+
+/// Reports, ends the MPI job if there is one, and aborts.
+struct Abort {
+  static constexpr bool neverReturns = true;
+  [[noreturn]] GPUCHECK_DETAIL_API static void onFailure(const Error& error) noexcept;
+};
+
+/// Reports and carries on. The check yields true on success.
+struct Warn {
+  static constexpr bool onSuccess() noexcept { return true; }
+  GPUCHECK_DETAIL_API static bool onFailure(const Error& error) noexcept;
+};
+
+namespace detail {
+
+template <class Policy, class = void>
+inline constexpr bool neverReturns = false;
+template <class Policy>
+inline constexpr bool neverReturns<Policy, std::enable_if_t<Policy::neverReturns>> = true;
+
+template <class Policy, class = void>
+inline constexpr bool returns = false;
+template <class Policy>
+inline constexpr bool returns<Policy, std::void_t<decltype(Policy::onSuccess())>> = true;
+
+template <class Policy, class T, class = void>
+inline constexpr bool returnsValue = false;
+template <class Policy, class T>
+inline constexpr bool returnsValue<Policy, T, std::void_t<decltype(Policy::onSuccess(std::declval<T>()))>> = true;
+
+// A template, so that a user's default policy need only be declared before this header and defined before its use.
+template <class Policy>
+struct Default {
+  static_assert(detail::neverReturns<Policy>,
+                "gpucheck: GPUCHECK_POLICY must never return, or a failure could pass unseen. Use Throw or Abort, and "
+                "name other policies at the check.");
+  static constexpr bool neverReturns = true;
+  static void onFailure(const Error& error) { Policy::onFailure(error); }
+};
+
+}  // namespace detail
+}  // namespace gpucheck
+
+#ifndef GPUCHECK_POLICY
+#ifdef __cpp_exceptions
+#define GPUCHECK_POLICY ::gpucheck::Throw
+#else
+#define GPUCHECK_POLICY ::gpucheck::Abort
+#endif
+#endif
+
+#define GPUCHECK_DETAIL_DEFAULT ::gpucheck::detail::Default<GPUCHECK_POLICY>

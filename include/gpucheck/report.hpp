@@ -1,0 +1,26 @@
+// Where reports go, and what happens before the process ends. All of it is thread-safe.
+#pragma once
+
+#include "error.hpp"
+
+namespace gpucheck {
+
+enum class ReportFormat { text, json };
+
+/// Sets the format of printed reports, overriding GPUCHECK_REPORT.
+GPUCHECK_DETAIL_API void setReportFormat(ReportFormat format) noexcept;
+
+/// Writes the report to stderr, in one piece. This is the default handler.
+GPUCHECK_DETAIL_API void printReport(const Error& error) noexcept;
+
+using ReportHandler = void (*)(const Error& error);
+
+/// Sends reports to `handler`, one at a time, and returns the previous handler. nullptr restores printReport.
+GPUCHECK_DETAIL_API ReportHandler setReportHandler(ReportHandler handler) noexcept;
+
+using AbortHook = void (*)(int exitCode);
+
+/// Runs `hook` once before gpucheck ends the process: after the report, before MPI_Abort. Returns the previous hook.
+GPUCHECK_DETAIL_API AbortHook setAbortHook(AbortHook hook) noexcept;
+
+}  // namespace gpucheck

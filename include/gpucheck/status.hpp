@@ -1,0 +1,169 @@
+// Statuses: an enum for each library, their text, their place in <system_error>, and how to add a library.
+#pragma once
+
+#include <system_error>
+#include <type_traits>
+
+#include "detail/config.h"
+
+namespace gpucheck {
+
+// Each table row is: number, vendor's name, enumerator, condition, description.
+#define GPUCHECK_DETAIL_ROW(number, name, enumerator, condition, description) enumerator = (number),
+enum class CudaStatus {
+#include "tables/cuda.def"
+};
+enum class DriverStatus {
+#include "tables/driver.def"
+};
+enum class CublasStatus {
+#include "tables/cublas.def"
+};
+enum class CufftStatus {
+#include "tables/cufft.def"
+};
+enum class CusparseStatus {
+#include "tables/cusparse.def"
+};
+enum class CurandStatus {
+#include "tables/curand.def"
+};
+enum class CusolverStatus {
+#include "tables/cusolver.def"
+};
+enum class NvrtcStatus {
+#include "tables/nvrtc.def"
+};
+enum class CudnnStatus {
+#include "tables/cudnn.def"
+};
+enum class NcclStatus {
+#include "tables/nccl.def"
+};
+#undef GPUCHECK_DETAIL_ROW
+
+/// What statuses of different libraries have in common: `errorCode(status) == Condition::outOfMemory`.
+enum class Condition { outOfMemory = 1, invalidArgument, notSupported, notInitialized, contextLost, notReady };
+
+/// One row of a library's table.
+struct StatusInfo {
+  template <class S>
+  constexpr StatusInfo(S status, const char* vendorName, const char* sentence, Condition meaning = {}) noexcept
+      : code(static_cast<int>(status)), condition(meaning), name(vendorName), description(sentence) {}
+
+  int code;
+  Condition condition;
+  const char* name;
+  const char* description;
+};
+
+/// Specialise this for another library's status enum, with the static constexpr members `library` (its name),
+/// `success` (an enumerator) and `statuses` (an array of StatusInfo).
+template <class S, class = void>
+struct StatusTraits {};
+
+namespace detail {
+
+/// A built-in library is known by its id alone; a user's library brings its table. With neither, it is unregistered.
+struct Library {
+  int id = 0;
+  const char* name = nullptr;
+  const StatusInfo* begin = nullptr;
+  const StatusInfo* end = nullptr;
+};
+
+GPUCHECK_DETAIL_API const std::error_category& categoryOf(const Library& library) noexcept;
+GPUCHECK_DETAIL_API const StatusInfo& infoOf(const Library& library, int code) noexcept;
+GPUCHECK_DETAIL_API const std::error_category& conditionCategory() noexcept;
+
+template <GpucheckLibrary Id>
+struct BuiltIn {
+  static constexpr int builtIn = Id;
+  static constexpr int success = 0;
+};
+
+template <class S, class = void>
+inline constexpr bool isStatus = false;
+template <class S>
+inline constexpr bool isStatus<S, std::void_t<decltype(StatusTraits<S>::success)>> = std::is_enum_v<S>;
+
+template <class S, class = void>
+inline constexpr int idOf = 0;
+template <class S>
+inline constexpr int idOf<S, std::void_t<decltype(StatusTraits<S>::builtIn)>> = StatusTraits<S>::builtIn;
+
+template <class S>
+constexpr Library describeLibrary() noexcept {
+  if constexpr (idOf<S> != 0) {
+    return {idOf<S>};
+  } else {
+    const auto& rows = StatusTraits<S>::statuses;
+    return {0, StatusTraits<S>::library, rows, rows + sizeof rows / sizeof rows[0]};
+  }
+}
+
+template <class S>
+inline constexpr Library libraryOf = describeLibrary<S>();
+
+template <class S>
+using IfStatus = std::enable_if_t<isStatus<S>, int>;
+
+}  // namespace detail
+
+/// The vendor's spelling, such as "CUFFT_INVALID_PLAN".
+template <class S, detail::IfStatus<S> = 0>
+const char* name(S status) noexcept {
+  return detail::infoOf(detail::libraryOf<S>, static_cast<int>(status)).name;
+}
+
+/// What the status means, as a sentence.
+template <class S, detail::IfStatus<S> = 0>
+const char* describe(S status) noexcept {
+  return detail::infoOf(detail::libraryOf<S>, static_cast<int>(status)).description;
+}
+
+template <class S, detail::IfStatus<S> = 0>
+std::error_code errorCode(S status) noexcept {
+  return {static_cast<int>(status), detail::categoryOf(detail::libraryOf<S>)};
+}
+
+// NOLINTBEGIN(readability-identifier-naming): <system_error> looks for these names
+template <class S, detail::IfStatus<S> = 0>
+std::error_code make_error_code(S status) noexcept {
+  return errorCode(status);
+}
+
+inline std::error_condition make_error_condition(Condition condition) noexcept {
+  return {static_cast<int>(condition), detail::conditionCategory()};
+}
+// NOLINTEND(readability-identifier-naming)
+
+}  // namespace gpucheck
+
+template <>
+struct std::is_error_condition_enum<gpucheck::Condition> : std::true_type {};
+
+// A vendor's enum is recognised without its header, by an enumerator that only it has. The push and pop let a project
+// that stands in for the runtime with macros include this file too.
+#define GPUCHECK_DETAIL_LIBRARY(Enum, id, vendorSuccess)                                      \
+  template <>                                                                                 \
+  struct std::is_error_code_enum<gpucheck::Enum> : std::true_type {};                         \
+  template <>                                                                                 \
+  struct gpucheck::StatusTraits<gpucheck::Enum> : gpucheck::detail::BuiltIn<id> {};           \
+  template <class S>                                                                          \
+  struct gpucheck::StatusTraits<S, std::enable_if_t<static_cast<int>(S::vendorSuccess) == 0>> \
+      : gpucheck::detail::BuiltIn<id> {};
+#pragma push_macro("cudaSuccess")
+#undef cudaSuccess
+GPUCHECK_DETAIL_LIBRARY(CudaStatus, GPUCHECK_LIBRARY_CUDA, cudaSuccess)
+GPUCHECK_DETAIL_LIBRARY(DriverStatus, GPUCHECK_LIBRARY_DRIVER, CUDA_SUCCESS)
+GPUCHECK_DETAIL_LIBRARY(CublasStatus, GPUCHECK_LIBRARY_CUBLAS, CUBLAS_STATUS_SUCCESS)
+GPUCHECK_DETAIL_LIBRARY(CufftStatus, GPUCHECK_LIBRARY_CUFFT, CUFFT_SUCCESS)
+GPUCHECK_DETAIL_LIBRARY(CusparseStatus, GPUCHECK_LIBRARY_CUSPARSE, CUSPARSE_STATUS_SUCCESS)
+GPUCHECK_DETAIL_LIBRARY(CurandStatus, GPUCHECK_LIBRARY_CURAND, CURAND_STATUS_SUCCESS)
+GPUCHECK_DETAIL_LIBRARY(CusolverStatus, GPUCHECK_LIBRARY_CUSOLVER, CUSOLVER_STATUS_SUCCESS)
+GPUCHECK_DETAIL_LIBRARY(NvrtcStatus, GPUCHECK_LIBRARY_NVRTC, NVRTC_SUCCESS)
+GPUCHECK_DETAIL_LIBRARY(CudnnStatus, GPUCHECK_LIBRARY_CUDNN, CUDNN_STATUS_SUCCESS)
+GPUCHECK_DETAIL_LIBRARY(NcclStatus, GPUCHECK_LIBRARY_NCCL, ncclSuccess)
+#pragma pop_macro("cudaSuccess")
+#undef GPUCHECK_DETAIL_LIBRARY
