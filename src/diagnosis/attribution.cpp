@@ -1,0 +1,73 @@
+#include "diagnosis/attribution.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "diagnosis/call.hpp"
+#include "support/text.hpp"
+
+namespace gpucheck::detail {
+namespace {
+
+// Long enough for a library to clean up after the failure, or for the thread to lose its core for a while.
+constexpr int recentMs = 250;
+
+/// Drops the words in which the runtime's and the driver's names differ.
+std::string essenceOf(std::string_view function) {
+  std::string name(function.substr(0, function.find('_')));
+  name.erase(0, startsWith(name, "cuda") ? 4 : 2);
+  for (const std::string_view word : {"Mem", "Ctx", "Device", "Func", "Kernel", "WithFlags", "WithPriority", "HtoD",
+                                      "DtoH", "DtoD", "D8", "ToSymbol", "FromSymbol", "Unaligned", "ExC", "Ex"})
+    if (const auto at = name.find(word); at != std::string::npos) name.erase(at, word.size());
+  if (startsWith(name, "Malloc")) name.replace(0, 2, "A");
+  return name == "AllocHost" ? "HostAlloc" : name;
+}
+
+/// The runtime's own messages name neither code nor function, so the call itself has to bear them out.
+bool bearsOut(const Call& call, std::string_view message) {
+  if (calleeOf(call).empty() || call.library != GPUCHECK_LIBRARY_CUDA) return false;
+  return call.status == static_cast<int>(CudaStatus::invalidValue) && endsWith(message, "cannot be NULL") &&
+         (contains(call.expression, "(nullptr") || contains(call.expression, "(NULL"));
+}
+
+}  // namespace
+
+bool isSameOperation(std::string_view first, std::string_view second) { return essenceOf(first) == essenceOf(second); }
+
+const LogEntry* latestEntry(const Evidence& evidence) noexcept {
+  return !evidence.log.empty() && evidence.log.back().ageMs <= recentMs ? &evidence.log.back() : nullptr;
+}
+
+const LogEntry* recentEntry(const Evidence& evidence, DriverStatus code) noexcept {
+  const auto entry = std::find_if(evidence.log.rbegin(), evidence.log.rend(), [code](const LogEntry& e) {
+    return e.code == static_cast<int>(code) && e.ageMs <= recentMs;
+  });
+  return entry != evidence.log.rend() ? &*entry : nullptr;
+}
+
+const LogEntry* ownEntry(const Call& call, const Evidence& evidence) {
+  const LogEntry* entry = latestEntry(evidence);
+  if (entry == nullptr || !isDirect(call)) return nullptr;
+  if (entry->function.empty()) return bearsOut(call, entry->detail) ? entry : nullptr;
+  // Runtimes before CUDA 13 report the driver's invalid value from a launch as an invalid configuration.
+  const int code = call.status == static_cast<int>(CudaStatus::invalidConfiguration) ? 1 : call.status;
+  if (entry->code != code) return nullptr;
+  if (readsLastError(call)) return entry;
+  if (isLaunch(call)) return startsWith(entry->function, "cuLaunch") ? entry : nullptr;
+  const std::string_view callee = calleeOf(call);
+  return !callee.empty() && isSameOperation(callee, entry->function) ? entry : nullptr;
+}
+
+std::string_view ownLibraryMessage(const Call& call, const Evidence& evidence) noexcept {
+  const std::string_view callee = calleeOf(call);
+  const std::string_view message = trimmed(evidence.libraryMessage);
+  if (callee.empty()) return {};
+  // The check cleared cuDNN's message before such a call.
+  if (call.library == GPUCHECK_LIBRARY_CUDNN) return startsWith(call.expression, "cudnn") ? message : "";
+  // NCCL opens with "AllReduce : " where it names a function. Making a communicator never fails silently.
+  const auto colon = message.find(" : ");
+  const bool namesFunction = colon != std::string_view::npos && message.find(' ') == colon;
+  return (namesFunction ? endsWith(callee, message.substr(0, colon)) : createsSomething(call)) ? message : "";
+}
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,109 @@
+// CUDA runs, and the trouble is in the context: it is dead, capturing or missing.
+#include <fmt/format.h>
+
+#include "diagnosis/attribution.hpp"
+#include "diagnosis/call.hpp"
+#include "diagnosis/rules.hpp"
+#include "support/text.hpp"
+
+namespace gpucheck::detail {
+namespace {
+
+/// The code that ended the context, or 0.
+int faultCode(const Call& call, const Evidence& evidence) {
+  if (isDirect(call) && endsContext(call.status)) return call.status;
+  // A bad argument is bad in any context, and nothing says that a user's library ran on the GPU.
+  if (call.condition == Condition::invalidArgument || (call.library == 0 && call.condition != Condition::contextLost))
+    return 0;
+  if (endsContext(evidence.contextStatus)) return evidence.contextStatus;
+  // After a reset there is no context to ask, and the fault comes back from the attempt to make one.
+  const LogEntry* entry = latestEntry(evidence);
+  const bool isSound = evidence.hasContext && evidence.contextStatus == 0;
+  return !isSound && entry != nullptr && endsContext(entry->code) ? entry->code : 0;
+}
+
+bool isKernelsDoing(int code) {
+  const auto status = static_cast<CudaStatus>(code);
+  return status != CudaStatus::contained && status != CudaStatus::mpsClientTerminated &&
+         status != CudaStatus::externalDevice;
+}
+
+bool isThisLaunch(const Call& call, const Evidence& evidence) {
+  if (call.origin == Origin::blockingLaunch) return true;
+  // In a context that was dead already, the driver logs a line about that first.
+  const LogEntry* entry = ownEntry(call, evidence);
+  return evidence.launchesBlock && entry != nullptr && startsWith(entry->function, "cuLaunch") && entry->detail.empty();
+}
+
+bool isCaptureCode(int code) {
+  return code >= static_cast<int>(DriverStatus::streamCaptureUnsupported) &&
+         code <= static_cast<int>(DriverStatus::streamCaptureWrongThread);
+}
+
+}  // namespace
+
+Verdict lostContext(const Call& call, const Evidence& evidence) {
+  const int code = faultCode(call, evidence);
+  if (code == 0 && call.condition != Condition::contextLost) return std::nullopt;
+
+  const std::string restart = "restart the process: no GPU work can succeed in it";
+  Diagnosis diagnosis{Cause::earlierFault, "the context was lost earlier; this call only noticed", {}, restart};
+  if (code != 0 && isKernelsDoing(code)) {
+    diagnosis.summary = "an earlier kernel faulted; this call only noticed";
+    if (isThisLaunch(call, evidence)) {
+      diagnosis.cause = Cause::kernelFault;
+      diagnosis.summary = readsLastError(call) ? "the kernel launched last faulted" : "this kernel faulted";
+      diagnosis.seen.emplace_back("CUDA_LAUNCH_BLOCKING=1 made the launch wait for its kernel");
+    } else if (evidence.launchesBlock && !isDirect(call)) {
+      diagnosis.summary = "a kernel faulted, in this call or before it";
+    }
+  }
+  if (code != 0 && !(isDirect(call) && code == call.status))
+    diagnosis.seen.push_back("the context is dead of " + faultOf(code));
+  return diagnosis;
+}
+
+Verdict brokenCapture(const Call& call, const Evidence& evidence) {
+  const LogEntry* entry = latestEntry(evidence);
+  // The end of a failed capture is logged too, so a violation that is the latest entry is in one that is still open.
+  const bool isHidden = mayHideCause(call) && entry != nullptr && isCaptureCode(entry->code) &&
+                        !startsWith(entry->function, "cuStreamEndCapture");
+  const int code = isHidden ? entry->code : call.status;
+  if (!isHidden && !(isDirect(call) && isCaptureCode(code))) return std::nullopt;
+
+  Diagnosis diagnosis{Cause::captureViolation,
+                      "this call broke a stream capture",
+                      {},
+                      "allocate, synchronise and create handles outside the capture, and end the capture to recover"};
+  if (code == static_cast<int>(DriverStatus::streamCaptureInvalidated)) {
+    diagnosis.summary = "an earlier call broke this stream capture";
+    if (const LogEntry& breaker = evidence.captureBreaker; breaker.code != 0)
+      diagnosis.seen.push_back(returnOf(breaker) + (breaker.ownThread ? "" : " on another thread"));
+  } else if (isHidden) {
+    diagnosis.summary = "the library made a call that a stream capture forbids";
+    diagnosis.seen.push_back(returnOf(*entry));
+  } else if (const LogEntry* own = ownEntry(call, evidence); own != nullptr && !own->detail.empty()) {
+    diagnosis.seen.push_back("the driver says: " + own->detail);
+  }
+  if (code != static_cast<int>(DriverStatus::streamCaptureUnsupported) &&
+      code != static_cast<int>(DriverStatus::streamCaptureInvalidated))
+    diagnosis.advice.clear();  // the status says it all
+  return diagnosis;
+}
+
+Verdict missingContext(const Call& call, const Evidence& evidence) {
+  const char* const fix = "call cudaSetDevice on this thread, or cuDevicePrimaryCtxRetain and cuCtxSetCurrent";
+  if (call.library == GPUCHECK_LIBRARY_DRIVER && returned(call, CudaStatus::initializationError) &&
+      evidence.driver == DriverState::uninitialized)
+    return Diagnosis{Cause::noContext,
+                     "the driver API was used before it was started",
+                     {},
+                     std::string("call cuInit(0) first; then ") + fix};
+  if (returned(call, CudaStatus::deviceUninitialized) && !evidence.hasContext)
+    return Diagnosis{Cause::noContext, "this thread has no current context", {}, fix};
+  if (returned(call, CudaStatus::contextIsDestroyed) && evidence.contextStatus == call.status)
+    return Diagnosis{Cause::noContext, "this thread's current context no longer exists", {}, fix};
+  return std::nullopt;
+}
+
+}  // namespace gpucheck::detail

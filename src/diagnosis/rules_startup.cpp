@@ -1,0 +1,163 @@
+// CUDA is not running in this process: it could not start, or it has stopped.
+#include <fmt/format.h>
+
+#include "diagnosis/call.hpp"
+#include "diagnosis/rules.hpp"
+
+namespace gpucheck::detail {
+namespace {
+
+std::string versionOf(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
+
+/// Whether this is a library's status for "CUDA would not start". Running out of memory is not.
+bool mayBeFailedStart(const Call& call) noexcept {
+  return mayHideCause(call) && call.condition != Condition::outOfMemory;
+}
+
+void addDriver(const Evidence& evidence, Diagnosis& diagnosis) {
+  if (evidence.driverVersion <= 0) return;
+  diagnosis.seen.push_back(
+      fmt::format("the loaded driver, {}, supports CUDA {}", evidence.driverPath, versionOf(evidence.driverVersion)));
+}
+
+void addDeviceNodes(const Evidence& evidence, Diagnosis& diagnosis) {
+  if (!evidence.deviceNodes) diagnosis.seen.emplace_back("/dev/nvidiactl does not exist");
+}
+
+Diagnosis driverSetup(const char* summary, const char* advice, const Evidence& evidence) {
+  Diagnosis diagnosis{Cause::driverSetup, summary, {}, advice};
+  addDriver(evidence, diagnosis);
+  if (!evidence.kernelModule.empty()) diagnosis.seen.push_back("the kernel module is version " + evidence.kernelModule);
+  addDeviceNodes(evidence, diagnosis);
+  return diagnosis;
+}
+
+Diagnosis noVisibleDevice(const Evidence& evidence, int count) {
+  Diagnosis diagnosis{Cause::noVisibleDevice, "no GPU is visible to this process"};
+  diagnosis.seen.push_back(evidence.visibleDevices
+                               ? fmt::format("CUDA_VISIBLE_DEVICES=\"{}\"", *evidence.visibleDevices)
+                               : "CUDA_VISIBLE_DEVICES is not set");
+  if (count >= 0)
+    diagnosis.seen.push_back(fmt::format("{} {} visible", count, count == 1 ? "device is" : "devices are"));
+  addDeviceNodes(evidence, diagnosis);
+  if (count != 0) {
+    diagnosis.summary = "the call names a device that this process cannot use";
+    diagnosis.advice = "visible devices are numbered from 0, whatever their numbers in nvidia-smi";
+  } else if (evidence.visibleDevices) {
+    diagnosis.advice = "unset CUDA_VISIBLE_DEVICES, or set it to devices that nvidia-smi -L lists";
+  } else {
+    diagnosis.advice = "check that nvidia-smi -L lists a GPU; a container or a batch job has to be given one";
+  }
+  return diagnosis;
+}
+
+Verdict explainStart(DriverStatus result, const Evidence& evidence) {
+  const bool notStarted = evidence.driver == DriverState::uninitialized;
+  switch (result) {
+    case DriverStatus::noDevice: return noVisibleDevice(evidence, 0);
+    case DriverStatus::invalidDevice: return noVisibleDevice(evidence, notStarted ? 0 : evidence.deviceCount);
+    case DriverStatus::systemNotReady:
+      return driverSetup("the machine's GPU services are not ready",
+                         "on an NVSwitch machine, start the nvidia-fabricmanager that matches the driver", evidence);
+    case DriverStatus::systemDriverMismatch:
+      return driverSetup("libcuda and the kernel module do not match",
+                         "take any cuda/compat directory off the library path; after a driver update, reboot",
+                         evidence);
+    case DriverStatus::compatNotSupportedOnDevice:
+      return driverSetup("a forward-compatibility libcuda was loaded for a GPU that does not allow one",
+                         "take the cuda/compat directory off the library path, or update the host's driver", evidence);
+    case DriverStatus::unknown:
+    case DriverStatus::operatingSystem:
+      if (!notStarted) return std::nullopt;
+      return driverSetup("the driver is installed but could not start",
+                         "check nvidia-smi, and that /dev/nvidia-uvm exists and may be opened", evidence);
+    case DriverStatus::outOfMemory:
+      if (!notStarted) return std::nullopt;
+      if (!evidence.shadowGapProtected)
+        return Diagnosis{Cause::outOfMemory,
+                         "the driver could not get the host memory or address space to start",
+                         {},
+                         "check ulimit -v"};
+      return Diagnosis{Cause::sanitizer,
+                       "AddressSanitizer guards the address range that the driver needs",
+                       {"the driver did not start, and AddressSanitizer is running with its shadow gap protected"},
+                       "run with ASAN_OPTIONS=protect_shadow_gap=0"};
+    default: return std::nullopt;
+  }
+}
+
+}  // namespace
+
+Verdict shuttingDown(const Call& call, const Evidence& evidence) {
+  if (!returned(call, CudaStatus::cudartUnloading) && (evidence.driver != DriverState::shutDown || call.library == 0))
+    return std::nullopt;
+  return Diagnosis{Cause::shuttingDown,
+                   "the call ran after CUDA shut down, as a static destructor does at exit",
+                   {},
+                   "release GPU resources before main returns, or use GPUCHECK_WARN, which is silent for this"};
+}
+
+Verdict unusableDriver(const Call& call, const Evidence& evidence) {
+  const bool couldNotStart = returned(call, CudaStatus::insufficientDriver) || mayBeFailedStart(call);
+  if (returned(call, CudaStatus::stubLibrary) || (couldNotStart && evidence.driver == DriverState::stub)) {
+    Diagnosis diagnosis{Cause::stubDriver,
+                        "the toolkit's link-time stub was loaded in place of the driver",
+                        {},
+                        "take the stubs directory off LD_LIBRARY_PATH and the program's rpath"};
+    if (!evidence.driverPath.empty()) diagnosis.seen.push_back("libcuda.so.1 is " + evidence.driverPath);
+    return diagnosis;
+  }
+  if (couldNotStart && evidence.driver == DriverState::absent)
+    return Diagnosis{Cause::noDriver,
+                     "there is no NVIDIA driver",
+                     {"libcuda.so.1 is not on the library path"},
+                     "install the driver; start a container with --gpus all, through the NVIDIA Container Toolkit"};
+  if (couldNotStart && evidence.driver == DriverState::unloadable)
+    return Diagnosis{Cause::driverSetup, "the driver's library could not be loaded", {evidence.loadError}};
+  return std::nullopt;
+}
+
+Verdict oldDriver(const Call& call, const Evidence& evidence) {
+  const bool isPtx = returned(call, CudaStatus::unsupportedPtxVersion) ||
+                     hiddenEntry(call, evidence, DriverStatus::unsupportedPtxVersion) != nullptr;
+  const bool saysSo = returned(call, CudaStatus::insufficientDriver) ||
+                      returned(call, CudaStatus::callRequiresNewerDriver) ||
+                      (call.library == GPUCHECK_LIBRARY_CUDNN &&
+                       call.status == static_cast<int>(CudnnStatus::notSupportedIncompatibleCudaDriver));
+  // A library from a later toolkit gives up before it tries cuInit.
+  const bool isBehind = mayBeFailedStart(call) && evidence.toolkitMajor != 0 && evidence.initResult == 0;
+  if (!isPtx && !saysSo && !isBehind) return std::nullopt;
+
+  Diagnosis diagnosis{Cause::oldDriver,
+                      "the driver is older than this program needs",
+                      {},
+                      "update the driver, or build with a toolkit that it supports"};
+  if (isPtx) {
+    diagnosis.summary = "the PTX is newer than the driver's compiler";
+    diagnosis.advice = evidence.device.sm > 0
+                           ? fmt::format("update the driver, or include machine code: -arch=sm_{}", evidence.device.sm)
+                           : "update the driver, or include machine code for this GPU";
+  }
+  addDriver(evidence, diagnosis);
+  if (call.runtimeVersion > 0) diagnosis.seen.push_back("the runtime is CUDA " + versionOf(call.runtimeVersion));
+  if (isBehind) diagnosis.seen.push_back(fmt::format("libraries of CUDA {} are loaded", evidence.toolkitMajor));
+  return diagnosis;
+}
+
+Verdict failedStart(const Call& call, const Evidence& evidence) {
+  const bool isSecondHand = returned(call, CudaStatus::initializationError) || mayHideCause(call);
+  if (isSecondHand && evidence.forkedAfterInit)
+    return Diagnosis{Cause::forked,
+                     "CUDA was started before fork, and cannot be used in the child",
+                     {"this process is a forked child that inherited its parent's connection to the GPU"},
+                     "fork before the first CUDA call, or start workers with exec (\"spawn\" in Python)"};
+  if (!isSecondHand)
+    return isDirect(call) ? explainStart(static_cast<DriverStatus>(call.status), evidence) : std::nullopt;
+  if (evidence.initResult == 0) return std::nullopt;
+
+  Diagnosis diagnosis = explainStart(static_cast<DriverStatus>(evidence.initResult), evidence).value_or(Diagnosis());
+  diagnosis.seen.push_back(returnOf({evidence.initResult, "cuInit", {}}));
+  return diagnosis;
+}
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,79 @@
+// Pairs GPUCHECK_ARGS's text with the values that it kept.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "error/record.hpp"
+#include "support/text.hpp"
+
+namespace gpucheck::detail {
+namespace {
+
+bool isDigit(char c) { return c >= '0' && c <= '9'; }
+
+/// The index of the quote that closes the literal at `open`. The one in 1'000 opens none.
+std::size_t endOfLiteral(std::string_view text, std::size_t open) {
+  if (text[open] == '\'' && open > 0 && isDigit(text[open - 1])) return open;
+  std::size_t at = open + 1;
+  while (at < text.size() && text[at] != text[open]) at += text[at] == '\\' ? 2U : 1U;
+  return at;
+}
+
+std::vector<std::string_view> splitAtCommas(std::string_view text, bool anglesNest) {
+  std::vector<std::string_view> parts;
+  std::size_t start = 0;
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '"' || c == '\'') {
+      at = endOfLiteral(text, at);
+    } else if (contains("([{", {&c, 1}) || (anglesNest && c == '<')) {
+      ++depth;
+    } else if (contains(")]}", {&c, 1}) || (anglesNest && c == '>' && at > 0 && text[at - 1] != '-')) {
+      --depth;
+    } else if (c == ',' && depth == 0) {
+      parts.push_back(trimmed(text.substr(start, at - start)));
+      start = at + 1;
+    }
+  }
+  parts.push_back(trimmed(text.substr(start)));
+  return parts;
+}
+
+std::string valueOf(const Argument& argument) {
+  const unsigned long long bits = argument.bits;
+  switch (argument.kind) {
+    case Argument::Kind::boolean: return bits != 0 ? "true" : "false";
+    case Argument::Kind::signedInteger: return std::to_string(static_cast<long long>(bits));
+    case Argument::Kind::unsignedInteger: return std::to_string(bits);
+    case Argument::Kind::single: return fmt::format("{}", static_cast<float>(argument.real));
+    case Argument::Kind::real: return fmt::format("{}", argument.real);
+    case Argument::Kind::pointer: return bits != 0 ? fmt::format("{:#x}", bits) : "nullptr";
+    case Argument::Kind::dimensions:
+      return fmt::format("({},{},{:.0f})", bits >> 32U, bits & 0xffffffffU, argument.real);
+    case Argument::Kind::opaque: break;
+  }
+  return "{...}";
+}
+
+}  // namespace
+
+Error withArguments(Error error, const Argument* values, std::size_t count) noexcept {
+  ifMemoryAllows([&] {
+    Details details = detailsOf(error);
+    const std::string text = details.expression.get();
+    // Only the count tells a template's brackets from comparisons. A macro or a pack can defeat both readings.
+    std::vector<std::string_view> parts = splitAtCommas(text, false);
+    const std::string_view function = parts.front();
+    if (parts.size() != count + 1) parts = splitAtCommas(text, true);
+    for (std::size_t i = 0; i < count; ++i)
+      details.arguments.push_back(
+          {parts.size() == count + 1 ? std::string(parts[i + 1]) : fmt::format("#{}", i + 1), valueOf(values[i])});
+    const std::string_view rest = trimmed(std::string_view(text).substr(std::min(function.size() + 1, text.size())));
+    details.expression = Text(fmt::format("{}({})", function, rest));
+    error = makeError(std::move(details));
+  });
+  return error;
+}
+
+}  // namespace gpucheck::detail

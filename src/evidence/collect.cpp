@@ -1,0 +1,109 @@
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <new>
+
+#include "diagnosis/call.hpp"
+#include "evidence/driver_log.hpp"
+#include "evidence/libraries.hpp"
+#include "evidence/process.hpp"
+
+namespace gpucheck::detail {
+namespace {
+
+/// How cuInit failed, for a library that does not pass that on.
+int initResultOf(const Driver& driver, const Call& call) {
+  if (const std::optional<Log> log = readLog(driver, LogRange::whole)) {
+    const auto last = std::find_if(log->rbegin(), log->rend(), [](const auto& e) { return e.function == "cuInit"; });
+    return last != log->rend() ? last->code : 0;
+  }
+  // Without a log the only way is to try again, and only after a call that must have tried already. It takes up to
+  // 100 ms to fail, so the answer is kept.
+  static std::atomic<int> known{0};
+  if (known == 0 && mayHideCause(call) && (calleeOf(call).empty() || createsSomething(call)))
+    known = static_cast<int>(ask(driver.init, 0U));
+  return known;
+}
+
+void examineFailedStart(const Driver& driver, const Call& call, Evidence& evidence) {
+  evidence.initResult = initResultOf(driver, call);
+  evidence.toolkitMajor = evidence.driverVersion > 0 ? toolkitMajorAbove(evidence.driverVersion / 1000) : 0;
+  evidence.shadowGapProtected = isShadowGapProtected();
+}
+
+void examineLog(const Driver& driver, Evidence& evidence) {
+  std::optional<Log> log = readLog(driver, LogRange::sinceLastFailure);
+  evidence.logReadable = log.has_value();
+  if (!log) return;
+  for (LogEntry& entry : *log)
+    if (entry.ownThread) evidence.log.push_back(std::move(entry));
+}
+
+void examineRunning(const Driver& driver, const Call& call, Evidence& evidence) {
+  constexpr int invalidated = static_cast<int>(DriverStatus::streamCaptureInvalidated);
+  if ((isDirect(call) && call.status == invalidated) ||
+      (!evidence.log.empty() && evidence.log.back().code == invalidated))
+    evidence.captureBreaker = captureBreakerIn(readLog(driver, LogRange::whole).value_or(Log()));
+  examineContext(driver, evidence);
+  const bool mayBeFull = call.condition == Condition::outOfMemory || mayHideCause(call);
+  if (mayBeFull && evidence.device.totalBytes == 0 && !endsContext(evidence.contextStatus))
+    readMemoryWithoutContext(driver, evidence.device);
+}
+
+}  // namespace
+
+Evidence collect(const Call& call) {
+  Evidence evidence;
+  if (call.origin == Origin::injected || call.library == GPUCHECK_LIBRARY_NVRTC) return evidence;
+
+  if (call.library == GPUCHECK_LIBRARY_CUBLAS) examineCublas(evidence);
+  if (call.library == GPUCHECK_LIBRARY_CUDNN) evidence.libraryMessage = takeCudnnMessage();
+  if (call.library == GPUCHECK_LIBRARY_NCCL) evidence.libraryMessage = lastNcclMessage();
+  if (const char* visible = std::getenv("CUDA_VISIBLE_DEVICES")) evidence.visibleDevices = visible;
+
+  const Driver* driver = examineDriver(evidence);
+  if (driver == nullptr || evidence.driver == DriverState::stub || evidence.driver == DriverState::shutDown)
+    return evidence;
+  evidence.forkedAfterInit = evidence.driver == DriverState::uninitialized && isForkedAfterInit();
+  if (evidence.forkedAfterInit) return evidence;
+
+  evidence.launchesBlock = launchesBlock();
+  examineLog(*driver, evidence);
+  if (evidence.driver == DriverState::running) {
+    examineRunning(*driver, call, evidence);
+  } else {
+    examineFailedStart(*driver, call, evidence);
+  }
+  if (evidence.driver != DriverState::running || call.condition == Condition::notInitialized) {
+    evidence.kernelModule = kernelModuleVersion();
+    evidence.deviceNodes = hasDeviceNodes();
+  }
+  markLog(*driver);  // last, since the questions above can be logged too
+  return evidence;
+}
+
+void forgetDriverLog() noexcept try {
+  if (const Driver* driver = findDriver()) markLog(*driver);
+} catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): without a driver there is no log to quote
+}
+
+Origin launchOrigin() noexcept try {
+  enum class Blocking { unread, no, yes };
+  static std::atomic<Blocking> blocking{Blocking::unread};  // the driver reads its variable only once, too
+  if (blocking.load(std::memory_order_relaxed) == Blocking::unread)
+    blocking = launchesBlock() ? Blocking::yes : Blocking::no;
+  if (blocking.load(std::memory_order_relaxed) == Blocking::no) return Origin::launch;
+
+  const Driver* driver = findDriver();
+  std::size_t free = 0;
+  std::size_t total = 0;
+  void* context = nullptr;
+  // A thread with no context yet may be about to join one that is already dead.
+  const bool sound = driver != nullptr && ask(driver->ctxGetCurrent, &context) == DriverStatus::success &&
+                     context != nullptr && ask(driver->memGetInfo, &free, &total) == DriverStatus::success;
+  return sound ? Origin::blockingLaunch : Origin::launch;
+} catch (const std::bad_alloc&) {
+  return Origin::launch;
+}
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,90 @@
+#include "evidence/libraries.hpp"
+
+#include <fmt/format.h>
+#include <gpucheck/detail/hooks.h>
+
+#include <array>
+#include <new>
+#include <utility>
+
+#include "support/found.hpp"
+#include "support/symbols.hpp"
+
+namespace gpucheck::detail {
+namespace {
+
+std::optional<LoadedLibrary> examine(std::initializer_list<const char*> sonames, const char* getter) {
+  int (*getProperty)(int, int*) = nullptr;
+  if (!bindLoaded(sonames, getter, getProperty)) return std::nullopt;
+  int version = 0;
+  for (int property = 0; property < 3; ++property) {  // major, minor, patch
+    int part = 0;
+    if (getProperty(property, &part) != 0) return std::nullopt;
+    version = version * 100 + part;
+  }
+  return LoadedLibrary{pathOf(getProperty), version};
+}
+
+/// The first cuBLAS in the global scope is the one that calls reach, with the cuBLASLt of its major version.
+std::optional<std::pair<LoadedLibrary, LoadedLibrary>> findCublas() {
+  std::optional<LoadedLibrary> cublas = examine({}, "cublasGetProperty");
+  if (!cublas) cublas = examine({"libcublas.so.13", "libcublas.so.12"}, "cublasGetProperty");
+  if (!cublas) return std::nullopt;
+  const std::string soname = fmt::format("libcublasLt.so.{}", cublas->version / 10000);
+  return std::pair(*cublas, examine({soname.c_str()}, "cublasLtGetProperty").value_or(LoadedLibrary()));
+}
+
+template <class Function>
+Function* lookUp(Found<Function*>& cache, const char* soname, const char* name) {
+  Function* const* found = cache.get([&] {
+    Function* function = nullptr;
+    return bindLoaded({soname}, name, function) ? std::optional(function) : std::nullopt;
+  });
+  return found != nullptr ? *found : nullptr;
+}
+
+void readCudnnMessage(char* text, std::size_t size) {
+  static Found<void (*)(char*, std::size_t)> cache;
+  if (auto* read = lookUp(cache, "libcudnn.so.9", "cudnnGetLastErrorString")) read(text, size);
+}
+
+}  // namespace
+
+void examineCublas(Evidence& evidence) {
+  static Found<std::pair<LoadedLibrary, LoadedLibrary>> cache;
+  if (const auto* found = cache.get(findCublas)) std::tie(evidence.cublas, evidence.cublasLt) = *found;
+}
+
+std::string takeCudnnMessage() {
+  std::array<char, 1024> text{};
+  readCudnnMessage(text.data(), text.size() - 1);
+  return text.data();
+}
+
+std::string lastNcclMessage() {
+  static Found<const char* (*)(void*)> cache;
+  auto* read = lookUp(cache, "libnccl.so.2", "ncclGetLastError");
+  const char* text = read != nullptr ? read(nullptr) : nullptr;
+  return text != nullptr ? std::string(text, strnlen(text, 1023)) : "";
+}
+
+int toolkitMajorAbove(int driverMajor) {
+  static Found<int> cache;
+  const int* found = cache.get([driverMajor]() -> std::optional<int> {
+    for (int major = driverMajor + 2; major > driverMajor; --major) {
+      // cuSPARSE and cuSOLVER load nvJitLink. cuFFT's own number is one behind the toolkit's.
+      for (const auto& [library, lag] : {std::pair("cudart", 0), {"cublas", 0}, {"nvJitLink", 0}, {"cufft", 1}})
+        if (loadedLibrary(fmt::format("lib{}.so.{}", library, major - lag).c_str()) != nullptr) return major;
+    }
+    return std::nullopt;
+  });
+  return found != nullptr ? *found : 0;
+}
+
+}  // namespace gpucheck::detail
+
+void gpucheckDetailForgetCudnnMessage() try {
+  std::array<char, 2> unused{};
+  gpucheck::detail::readCudnnMessage(unused.data(), unused.size());
+} catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the checked call must still run
+}

@@ -1,0 +1,20 @@
+// Facts from the CUDA libraries that the program has loaded. None is loaded for gpucheck's sake.
+#pragma once
+
+#include <string>
+
+#include "evidence/evidence.hpp"
+
+namespace gpucheck::detail {
+
+void examineCublas(Evidence& evidence);
+
+/// Reading this clears it.
+std::string takeCudnnMessage();
+/// Process-wide, and never cleared.
+std::string lastNcclMessage();
+
+/// The toolkit that a loaded library belongs to, if its major version is above the driver's; otherwise 0.
+int toolkitMajorAbove(int driverMajor);
+
+}  // namespace gpucheck::detail

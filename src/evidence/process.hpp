@@ -1,0 +1,18 @@
+// Facts about the process and the machine.
+#pragma once
+
+#include <string>
+
+namespace gpucheck::detail {
+
+/// The NVIDIA kernel module's version, or "" if none is loaded.
+std::string kernelModuleVersion();
+bool hasDeviceNodes() noexcept;
+/// Whether this is a forked child that inherited an open connection to the GPU.
+bool isForkedAfterInit();
+/// Whether AddressSanitizer is running and guards the address range that the driver needs.
+bool isShadowGapProtected() noexcept;
+/// Whether a launch returns only when its kernel has ended, and with that kernel's fault.
+bool launchesBlock() noexcept;
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,43 @@
+// A module of device code as the driver loaded it, with its symbols and line table at their run-time addresses.
+#pragma once
+
+#include <libelf.h>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "error/fault.hpp"
+
+namespace gpucheck::detail {
+
+class Cubin {
+ public:
+  /// An image that cannot be read gives a Cubin that knows nothing.
+  explicit Cubin(std::vector<char> image);
+
+  /// The demangled kernel whose code holds the address, or "".
+  [[nodiscard]] std::string kernelAt(std::uint64_t address) const;
+
+  /// Fills in the function, its frames and its kernel, if the address is in this module.
+  void explain(std::uint64_t address, Fault& fault) const;
+
+ private:
+  struct Function {
+    const char* name;
+    std::uint64_t start;
+    std::uint64_t size;
+    bool isKernel;
+  };
+
+  void readSymbols(Elf_Scn* table, std::size_t strings);
+  [[nodiscard]] std::string functionAt(std::uint64_t address, bool kernelsOnly) const;
+
+  std::vector<char> image_;
+  std::unique_ptr<Elf, int (*)(Elf*)> elf_;
+  std::vector<Function> functions_;
+  bool linesAreReadable_ = true;
+};
+
+}  // namespace gpucheck::detail

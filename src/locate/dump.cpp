@@ -1,0 +1,190 @@
+// Finds the fault in a dump's tables, and takes from them only what they establish.
+#include "locate/dump.hpp"
+
+#include <algorithm>
+
+#include "locate/cubin.hpp"
+#include "locate/dump_file.hpp"
+
+namespace gpucheck::detail {
+namespace {
+
+// The leading fields of each table's rows.
+struct SmRow {
+  std::uint32_t id, padding, exception, hasErrorPc;
+  std::uint64_t errorPc;
+};
+struct GridRow {
+  std::uint64_t id, context, function, entry, module, parent, parameters;
+  std::uint32_t type, origin, status, registers;
+  Index3 gridSize, blockSize;
+};
+struct BlockRow {
+  std::uint64_t gridId;
+  Index3 index;
+};
+struct WarpRow {
+  std::uint64_t errorPc;
+  std::uint32_t id, validLanes, activeLanes, isBroken, hasErrorPc;
+};
+struct LaneRow {
+  std::uint64_t pc, offset;
+  std::uint32_t lane;
+  Index3 thread;
+  std::uint32_t exception;
+};
+
+// CUDBGException_t, from the toolkit's cudadebugger.h.
+constexpr std::uint32_t outOfRange = 5;
+constexpr std::uint32_t misaligned = 6;
+constexpr std::uint32_t assertion = 12;
+constexpr std::uint64_t instructionBytes = 16;
+
+std::string kindOf(std::uint32_t exception) {
+  switch (exception) {
+    case 4:
+    case 25:
+    case 26:
+    case 27:
+    case 28: return "illegal instruction";
+    case outOfRange: return "shared or local address out of range";
+    case misaligned: return "misaligned address";
+    case 7: return "invalid address space";
+    case 8:
+    case 23:
+    case 24: return "invalid program counter";
+    case 9:
+    case 35: return "stack overflow";
+    case 10:
+    case 14:
+    case 30: return "illegal address";
+    case assertion: return "device assert";
+    case 17: return "cluster address out of range";
+    case 18: return "access to a block that has left its cluster";
+    case 19: return "stack corruption";
+    case 20: return "illegal tensor memory access";
+    case 21: return "tensor memory leak";
+    case 29: return "invalid constant address";
+    default: return "GPU exception " + std::to_string(exception);
+  }
+}
+
+struct Finding {
+  Fault fault;
+  std::uint64_t pc = 0;     // in the faulting instruction, if that is known
+  std::uint64_t entry = 0;  // of the kernel, if that is known
+};
+
+/// How well a warp's rows establish a fault. The best warp is reported.
+enum class Proof { none, trap, markedLanes, errorPc };
+
+struct Suspect {
+  Proof proof = Proof::none;
+  const Section* laneTable = nullptr;
+  WarpRow warp{};
+  std::vector<LaneRow> lanes{};  // those that the fault stopped
+};
+
+Suspect examineWarp(const Section& laneTable, const WarpRow& warp, std::vector<LaneRow> lanes) {
+  const bool isMarked = std::any_of(lanes.begin(), lanes.end(), [](const LaneRow& l) { return l.exception != 0; });
+  const auto isBystander = [&](const LaneRow& l) {
+    return isMarked ? l.exception == 0 : (warp.activeLanes >> (l.lane % 32) & 1U) == 0;
+  };
+  lanes.erase(std::remove_if(lanes.begin(), lanes.end(), isBystander), lanes.end());
+  if (lanes.empty() || (!isMarked && warp.isBroken == 0)) return {};
+  if (!isMarked) return {Proof::trap, &laneTable, warp, std::move(lanes)};
+  return {warp.hasErrorPc != 0 ? Proof::errorPc : Proof::markedLanes, &laneTable, warp, std::move(lanes)};
+}
+
+Suspect findSuspect(DumpFile& dump) {
+  Suspect best;
+  const Section* warpTable = nullptr;
+  std::vector<WarpRow> warps;
+  for (const Section& section : dump.sections()) {
+    if (section.kind != Kind::lanes) continue;
+    if (const Section& parent = dump.parentOf(section, Kind::warps); &parent != warpTable) {
+      warpTable = &parent;
+      warps = dump.rows<WarpRow>(parent);
+    }
+    Suspect suspect = examineWarp(section, warps.at(section.parentRow), dump.rows<LaneRow>(section));
+    if (suspect.proof > best.proof) best = std::move(suspect);
+    if (best.proof == Proof::errorPc) break;
+  }
+  return best;
+}
+
+GridRow gridOf(DumpFile& dump, const Section& blockTable, std::uint64_t gridId) {
+  const std::uint32_t device = dump.parentOf(blockTable, Kind::sms).parentRow;
+  for (const Section& section : dump.sections()) {
+    if (section.kind != Kind::grids || section.parentRow != device) continue;
+    for (const GridRow& grid : dump.rows<GridRow>(section))
+      if (grid.id == gridId) return grid;
+  }
+  return {};
+}
+
+Finding findingOf(DumpFile& dump, const Suspect& suspect) {
+  const Section& warpTable = dump.parentOf(*suspect.laneTable, Kind::warps);
+  const Section& blockTable = dump.parentOf(warpTable, Kind::blocks);
+  const BlockRow block = dump.rows<BlockRow>(blockTable).at(warpTable.parentRow);
+  const GridRow grid = gridOf(dump, blockTable, block.gridId);
+  const LaneRow& lane = suspect.lanes.front();
+
+  Finding finding{{}, 0, grid.entry};
+  finding.fault.kind = suspect.proof == Proof::trap ? "trap" : kindOf(lane.exception);
+  finding.fault.block = block.index;
+  // An assert or a trap stops its lanes just past the instruction. After any other fault they may have run on.
+  const bool isDeliberate = suspect.proof == Proof::trap || lane.exception == assertion;
+  if (suspect.proof == Proof::errorPc) {
+    finding.pc = suspect.warp.errorPc;
+  } else if (isDeliberate) {
+    finding.pc = lane.pc - 1;
+  }
+  // The driver marks every lane that is active when the warp stops, and the guilty one may have left by then.
+  const bool stoppedAtOnce = isDeliberate || ((lane.exception == misaligned || lane.exception == outOfRange) &&
+                                              lane.pc == finding.pc + instructionBytes);
+  if ((suspect.lanes.size() == 1 && stoppedAtOnce) || grid.blockSize == Index3{1, 1, 1})
+    finding.fault.thread = lane.thread;
+  return finding;
+}
+
+/// All that remains of a warp that has exited.
+std::optional<Finding> findInSms(DumpFile& dump) {
+  std::optional<Finding> finding;
+  for (const Section& section : dump.sections()) {
+    if (section.kind != Kind::sms) continue;
+    for (const SmRow& sm : dump.rows<SmRow>(section)) {
+      if (sm.exception == 0 || (finding && finding->pc != 0)) continue;
+      finding = Finding{{}, sm.hasErrorPc != 0 ? sm.errorPc : 0};
+      finding->fault.kind = kindOf(sm.exception);
+    }
+  }
+  return finding;
+}
+
+Finding find(DumpFile& dump) {
+  const Suspect suspect = findSuspect(dump);
+  if (suspect.proof == Proof::errorPc) return findingOf(dump, suspect);
+  const std::optional<Finding> inSm = findInSms(dump);
+  if (inSm && (inSm->pc != 0 || suspect.proof != Proof::markedLanes)) return *inSm;
+  if (suspect.proof == Proof::none) throw DumpError("the dump records no fault");
+  return findingOf(dump, suspect);
+}
+
+}  // namespace
+
+Fault readDump(const std::string& path) {
+  DumpFile dump(path);
+  Finding finding = find(dump);
+  Fault& fault = finding.fault;
+  for (const Section& section : dump.sections()) {
+    if (section.kind != Kind::cubin) continue;
+    const Cubin cubin(dump.bytes(section));
+    if (fault.function.empty() && finding.pc != 0) cubin.explain(finding.pc, fault);
+    if (fault.kernel.empty() && finding.entry != 0) fault.kernel = cubin.kernelAt(finding.entry);
+    if ((!fault.function.empty() || finding.pc == 0) && (!fault.kernel.empty() || finding.entry == 0)) return fault;
+  }
+  return fault;
+}
+
+}  // namespace gpucheck::detail

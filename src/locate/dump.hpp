@@ -1,0 +1,19 @@
+// Reads a GPU core dump.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "error/fault.hpp"
+
+namespace gpucheck::detail {
+
+/// The file cannot be read, is no GPU core dump, is damaged, or records no fault. what() says which.
+class DumpError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+Fault readDump(const std::string& path);
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,13 @@
+// The environment turns dumps on only before cuInit. Between cuInit and the first context, the driver's API still can.
+#pragma once
+
+#include <string>
+
+namespace gpucheck::detail {
+
+enum class DriverStage { notStarted, initialized, hasContext };
+
+DriverStage driverStage() noexcept;
+bool enableDumpsInDriver(std::string path);
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,137 @@
+// The gpucheck-locate executable.
+#include <cstdio>
+#include <cstdlib>
+#include <string_view>
+#include <system_error>
+#include <vector>
+
+#include "locate/command.hpp"
+#include "locate/dump.hpp"
+#include "report/render.hpp"
+#include "support/text.hpp"
+
+using namespace gpucheck::detail;
+
+namespace {
+
+constexpr const char* help = R"(Names the kernel and source line of a GPU fault.
+
+usage: gpucheck-locate [--json] DUMP...
+       gpucheck-locate [--json] [--keep] -- COMMAND [ARGUMENT...]
+
+The first form explains GPU core dumps on stdout, and needs no GPU. It exits 1 if one cannot be read.
+
+The second runs any CUDA program with dumps on, and explains its fault on stderr. It ends as the command
+did, but with 1 in place of 0 after a fault; with 125 to 127 if the command could not be started.
+
+  --json     print one JSON object for each fault
+  --keep     keep the dump, and say where it is
+  --help     print this text
+  --version  print the version
+
+Compile kernels with -lineinfo to get file and line.
+)";
+
+constexpr int usageError = 2;
+constexpr int cannotPrepare = 125;
+constexpr int cannotRun = 126;
+constexpr int notFound = 127;
+
+struct Options {
+  bool json = false;
+  bool keep = false;
+  std::vector<std::string> dumps;
+  char** command = nullptr;
+};
+
+void put(Writer& writer, std::FILE* stream) {
+  const std::string_view text = (writer << "\n").view();
+  std::fwrite(text.data(), 1, text.size(), stream);
+}
+
+void complain(std::string_view text) {
+  Writer writer;
+  put((writer << "gpucheck-locate: ").escaped(text), stderr);
+}
+
+void show(const Fault& fault, std::string_view source, bool json, std::FILE* stream) {
+  Writer writer;
+  if (json) {
+    renderFaultJson(fault, writer);
+  } else {
+    renderFaultText(fault, label(writer.escaped(source) << ": a kernel faulted", "fault"));
+    if (const std::string advice = adviceFor(fault); !advice.empty()) label(writer, "try") << advice;
+  }
+  put(writer, stream);
+}
+
+int explainDumps(const Options& options) {
+  int exitCode = EXIT_SUCCESS;
+  for (const std::string& path : options.dumps) {
+    try {
+      show(readDump(path), path, options.json, stdout);
+    } catch (const std::exception& error) {
+      complain(path + ": " + error.what());
+      exitCode = EXIT_FAILURE;
+    }
+  }
+  return std::fflush(stdout) == 0 ? exitCode : EXIT_FAILURE;
+}
+
+int explainCommand(const Options& options) {
+  const DumpPlace place(options.keep);
+  int status = 0;
+  try {
+    status = runCommand(options.command, place);
+  } catch (const std::system_error& error) {
+    complain(error.what());
+    place.cleanUp();
+    return error.code() == std::errc::no_such_file_or_directory ? notFound : cannotRun;
+  }
+  const std::vector<std::string> dumps = place.dumpsOf(DumpPlace::anyProcess);
+  for (const std::string& path : dumps) {
+    try {
+      show(place.take(path), options.command[0], options.json, stderr);
+    } catch (const std::exception& error) {
+      complain(std::string("a kernel faulted, but its dump cannot be read: ") + error.what());
+    }
+  }
+  place.cleanUp();
+  if (status == 0 && !dumps.empty()) return EXIT_FAILURE;
+  endLike(status);
+}
+
+int refuse(const std::string& problem) {
+  complain(problem + "; see --help");
+  return usageError;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  Options options;
+  for (int i = 1; i < argc && options.command == nullptr; ++i) {
+    const std::string argument = argv[i];
+    if (argument == "--help" || argument == "-h") return std::fputs(help, stdout) < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+    if (argument == "--version")
+      return std::puts("gpucheck-locate " GPUCHECK_VERSION) < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+    if (argument == "--json") {
+      options.json = true;
+    } else if (argument == "--keep") {
+      options.keep = true;
+    } else if (argument == "--") {
+      options.command = argv + i + 1;
+    } else if (startsWith(argument, "-")) {
+      return refuse("unknown option " + argument);
+    } else {
+      options.dumps.push_back(argument);
+    }
+  }
+  if (options.command == nullptr)
+    return options.dumps.empty() ? refuse("give a dump, or -- and a command") : explainDumps(options);
+  if (!options.dumps.empty()) return refuse("give dumps or a command, not both");
+  return options.command[0] == nullptr ? refuse("no command follows --") : explainCommand(options);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "gpucheck-locate: %s\n", error.what());
+  return cannotPrepare;
+}

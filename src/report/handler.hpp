@@ -1,0 +1,13 @@
+// Hands reports to the user's handler, and sees that none is lost if the handler misbehaves.
+#pragma once
+
+#include <gpucheck/error.hpp>
+
+namespace gpucheck::detail {
+
+void deliver(const Error& error) noexcept;
+
+/// Prints the report that this thread's handler is in the middle of, if any. For when it will not get to finish.
+void rescueReportInProgress() noexcept;
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,14 @@
+// Writes reports to stderr.
+#pragma once
+
+namespace gpucheck::detail {
+
+struct Details;
+
+/// In the chosen format, in one write, and even if memory is exhausted.
+void print(const Details& details) noexcept;
+
+/// Flushes stdout and stderr, unless another thread is stuck in them.
+void flushStandardStreams() noexcept;
+
+}  // namespace gpucheck::detail

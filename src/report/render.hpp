@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "error/fault.hpp"
+#include "report/writer.hpp"
+
+namespace gpucheck::detail {
+
+struct Details;
+
+void renderText(const Details& details, Writer& out);
+void renderJson(const Details& details, Writer& out);
+
+/// "illegal address in gather(float*, long) at faults.cu:20, block (2,0,0)", and a line for each enclosing function.
+void renderFaultText(const Fault& fault, Writer& out);
+void renderFaultJson(const Fault& fault, Writer& out);
+/// What would make the next dump say more, or "".
+std::string adviceFor(const Fault& fault);
+
+/// Starts a labelled line of a text report.
+Writer& label(Writer& out, std::string_view word);
+
+}  // namespace gpucheck::detail

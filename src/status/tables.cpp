@@ -1,0 +1,111 @@
+#include "status/tables.hpp"
+
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <iterator>
+
+namespace gpucheck::detail {
+namespace {
+
+// The words that a row's condition column may hold, besides `vague`.
+constexpr Condition none{};
+constexpr Condition outOfMemory = Condition::outOfMemory;
+constexpr Condition invalidArgument = Condition::invalidArgument;
+constexpr Condition notSupported = Condition::notSupported;
+constexpr Condition notInitialized = Condition::notInitialized;
+constexpr Condition contextLost = Condition::contextLost;
+constexpr Condition notReady = Condition::notReady;
+
+#define GPUCHECK_DETAIL_ROW(number, name, enumerator, condition, description) {number, name, description, condition},
+constexpr StatusInfo cudaRows[] = {
+#include <gpucheck/tables/cuda.def>
+};
+
+constexpr const char* asRuntime = nullptr;
+constexpr const char* sentence(int number, const char* own) {
+  for (const StatusInfo& row : cudaRows)
+    if (own == asRuntime && row.code == number) return row.description;
+  return own;
+}
+
+#undef GPUCHECK_DETAIL_ROW
+#define GPUCHECK_DETAIL_ROW(number, name, enumerator, condition, description) \
+  {number, name, sentence(number, description), condition},
+constexpr StatusInfo driverRows[] = {
+#include <gpucheck/tables/driver.def>
+};
+constexpr StatusInfo cublasRows[] = {
+#include <gpucheck/tables/cublas.def>
+};
+constexpr StatusInfo cufftRows[] = {
+#include <gpucheck/tables/cufft.def>
+};
+constexpr StatusInfo cusparseRows[] = {
+#include <gpucheck/tables/cusparse.def>
+};
+constexpr StatusInfo curandRows[] = {
+#include <gpucheck/tables/curand.def>
+};
+constexpr StatusInfo cusolverRows[] = {
+#include <gpucheck/tables/cusolver.def>
+};
+constexpr StatusInfo nvrtcRows[] = {
+#include <gpucheck/tables/nvrtc.def>
+};
+constexpr StatusInfo cudnnRows[] = {
+#include <gpucheck/tables/cudnn.def>
+};
+constexpr StatusInfo ncclRows[] = {
+#include <gpucheck/tables/nccl.def>
+};
+#undef GPUCHECK_DETAIL_ROW
+
+constexpr StatusInfo ownRows[] = {
+    {OwnStatus::success, "GPUCHECK_SUCCESS", "nothing failed"},
+    {OwnStatus::userError, "GPUCHECK_USER_ERROR", "the program raised an error of its own"},
+    {OwnStatus::assertion, "GPUCHECK_ASSERTION", "a condition that the program relies on is false"},
+    {OwnStatus::solverInfo, "GPUCHECK_SOLVER_INFO",
+     "cuSOLVER ran, and its info output says that the result is unusable"},
+    {OwnStatus::uncheckedFault, "GPUCHECK_UNCHECKED_FAULT", "a kernel faulted, and no check saw it"},
+    {OwnStatus::foldedWarnings, "GPUCHECK_FOLDED_WARNINGS", "more checks failed from a fault that is already reported"},
+    {OwnStatus::notice, "GPUCHECK_NOTICE", "gpucheck has something to say about its own settings"},
+};
+
+template <class Rows>
+constexpr Library table(int id, const char* name, const Rows& rows) {
+  return {id, name, std::begin(rows), std::end(rows)};
+}
+
+constexpr std::array<Library, libraryCount> libraries = {
+    Library{0, "unregistered"},
+    table(GPUCHECK_LIBRARY_CUDA, "CUDA runtime", cudaRows),
+    table(GPUCHECK_LIBRARY_DRIVER, "CUDA driver", driverRows),
+    table(GPUCHECK_LIBRARY_CUBLAS, "cuBLAS", cublasRows),
+    table(GPUCHECK_LIBRARY_CUFFT, "cuFFT", cufftRows),
+    table(GPUCHECK_LIBRARY_CUSPARSE, "cuSPARSE", cusparseRows),
+    table(GPUCHECK_LIBRARY_CURAND, "cuRAND", curandRows),
+    table(GPUCHECK_LIBRARY_CUSOLVER, "cuSOLVER", cusolverRows),
+    table(GPUCHECK_LIBRARY_NVRTC, "NVRTC", nvrtcRows),
+    table(GPUCHECK_LIBRARY_CUDNN, "cuDNN", cudnnRows),
+    table(GPUCHECK_LIBRARY_NCCL, "NCCL", ncclRows),
+    table(ownLibrary, "gpucheck", ownRows),
+};
+
+constexpr StatusInfo unknownRow{INT_MIN, "unknown status", "gpucheck has no entry for this number"};
+
+}  // namespace
+
+const Library& builtInLibrary(int id) noexcept {
+  return libraries[id > 0 && id < libraryCount ? static_cast<std::size_t>(id) : 0];
+}
+
+const StatusInfo& infoOf(const Library& library, int code) noexcept {
+  const Library& rows = resolve(library);
+  const StatusInfo* row = std::find_if(rows.begin, rows.end, [code](const StatusInfo& r) { return r.code == code; });
+  return row != rows.end ? *row : unknownRow;
+}
+
+bool isKnown(const StatusInfo& info) noexcept { return &info != &unknownRow; }
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <gpucheck/status.hpp>
+
+namespace gpucheck::detail {
+
+/// Marks a status that says only that something went wrong underneath. It equals no public Condition.
+inline constexpr auto vague = static_cast<Condition>(-1);
+
+/// Failures that are no library's status.
+enum class OwnStatus { success, userError, assertion, solverInfo, uncheckedFault, foldedWarnings, notice };
+
+inline constexpr int ownLibrary = GPUCHECK_LIBRARY_NCCL + 1;
+inline constexpr int libraryCount = ownLibrary + 1;
+
+/// The library with its name and table. Id 0, and any id out of range, is the unregistered library.
+const Library& builtInLibrary(int id) noexcept;
+
+inline const Library& resolve(const Library& library) noexcept {
+  return library.name != nullptr ? library : builtInLibrary(library.id);
+}
+
+bool isKnown(const StatusInfo& info) noexcept;
+
+}  // namespace gpucheck::detail
