@@ -22,4 +22,5 @@ if not meson.is_subproject() and (get_option('tests').allowed() or get_option('e
   subdir('toolkit')
   subdir('examples')
   subdir('tests')
+  subdir('bench')
 endif

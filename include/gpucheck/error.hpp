@@ -7,6 +7,13 @@
 
 #include "detail/config.h"
 
+// An Error never reaches the device, but cuda::std::expected is device code too, and nvcc warns unless it could.
+#ifdef __CUDACC__
+#define GPUCHECK_DETAIL_ANYWHERE __host__ __device__
+#else
+#define GPUCHECK_DETAIL_ANYWHERE
+#endif
+
 namespace gpucheck {
 
 /// Why a call failed, whatever its status said. docs/causes.md has a report for each. Later releases may add more.
@@ -69,16 +76,22 @@ GPUCHECK_DETAIL_API void release(Record* record) noexcept;
 /// One pointer to a shared, immutable record. What the accessors return lives as long as any copy does.
 class GPUCHECK_DETAIL_API Error {
  public:
-  Error(const Error& other) noexcept : record_(other.record_) {
+  GPUCHECK_DETAIL_ANYWHERE Error(const Error& other) noexcept : record_(other.record_) {
+#ifndef __CUDA_ARCH__
     if (record_ != nullptr) detail::retain(record_);
+#endif
   }
-  Error(Error&& other) noexcept : record_(other.record_) { other.record_ = nullptr; }
-  Error& operator=(Error other) noexcept {
-    std::swap(record_, other.record_);
+  GPUCHECK_DETAIL_ANYWHERE Error(Error&& other) noexcept : record_(other.record_) { other.record_ = nullptr; }
+  GPUCHECK_DETAIL_ANYWHERE Error& operator=(Error other) noexcept {
+    detail::Record* const previous = record_;
+    record_ = other.record_;
+    other.record_ = previous;
     return *this;
   }
-  ~Error() {
+  GPUCHECK_DETAIL_ANYWHERE ~Error() {
+#ifndef __CUDA_ARCH__
     if (record_ != nullptr) detail::release(record_);
+#endif
   }
 
   [[nodiscard]] std::error_code code() const noexcept;

@@ -1,0 +1,108 @@
+// Usage: workloads time ROUNDS | checked | unchecked | full. Prints one JSON object, for locate.py.
+#include <cublas_v2.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <gpucheck/gpucheck.hpp>
+#include <string>
+#include <vector>
+
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double microsecondsSince(Clock::time_point start) {
+  return std::chrono::duration<double, std::micro>(Clock::now() - start).count();
+}
+
+__global__ void empty() {}
+
+__global__ void fill(float* data) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  data[i] = static_cast<float>(i * 2654435761U % 1000) / 1000;
+}
+
+__global__ void axpy(const float* x, float* y) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  y[i] += 0.5F * x[i];
+}
+
+__global__ void store(float* data, long at) { data[at] = 1; }
+
+__global__ void faultOnFullGpu(float* data, long at) {
+  const long long cycles = blockIdx.x == 7 ? 20'000'000 : 2'000'000'000;
+  for (const long long start = clock64(); clock64() - start < cycles;) __threadfence();
+  data[0] = data[at];
+}
+
+/// Microseconds per step, as the median of `rounds` batches.
+template <class Step>
+double timeOf(int rounds, int steps, Step step) {
+  std::vector<double> times;
+  for (int round = 0; round <= rounds; ++round) {
+    const auto start = Clock::now();
+    for (int i = 0; i < steps; ++i) step();
+    GPUCHECK(cudaDeviceSynchronize());
+    if (round > 0) times.push_back(microsecondsSince(start) / steps);
+  }
+  std::sort(times.begin(), times.end());
+  return times[times.size() / 2];
+}
+
+void timeWorkloads(float* x, int rounds, double startUp) {
+  constexpr int n = 2048;
+  float* y = x + std::ptrdiff_t{n} * n;
+  GPUCHECK_LAUNCH(fill<<<2 * n * n / 256, 256>>>(x));
+  auto* const blas = gpucheck::resultOf<cublasHandle_t>(cublasCreate);
+  const float one = 1;
+  const float zero = 0;
+  const double launches = timeOf(rounds, 2000, [] { GPUCHECK_LAUNCH(empty<<<1, 1>>>()); });
+  const double axpys = timeOf(rounds, 300, [&] { GPUCHECK_LAUNCH(axpy<<<n * n / 256, 256>>>(x, y)); });
+  const double gemms = timeOf(rounds, 10, [&] {
+    GPUCHECK(cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, x, n, x, n, &zero, y, n));
+  });
+  const double waits = timeOf(rounds, 1000, [] {
+    GPUCHECK_LAUNCH(empty<<<1, 1>>>());
+    GPUCHECK(cudaDeviceSynchronize());
+  });
+  std::printf(R"({"empty launch, µs": %f, "4M-element axpy, µs": %f, "2048³ SGEMM, µs": %f, )", launches, axpys, gemms);
+  std::printf(R"("launch and checked wait, µs": %f, "start-up, ms": %f})", waits, startUp / 1000);
+}
+
+/// A tight loop of launches and waits, whose last launch faults. Which wait tells, and how late?
+void measureWindow(float* data, bool isChecked) {
+  for (int i = 0; i < 1000; ++i) {
+    store<<<1, 1>>>(data, 0);
+    GPUCHECK(cudaDeviceSynchronize());
+  }
+  store<<<1, 1>>>(data, 1L << 34);
+  const auto start = Clock::now();
+  int falseSuccesses = 0;
+  while ((isChecked ? GPUCHECK_WARN(cudaDeviceSynchronize()) : cudaDeviceSynchronize() == cudaSuccess) &&
+         microsecondsSince(start) < 5e6)
+    ++falseSuccesses;
+  std::printf(R"({"false successes": %d, "ms": %f})", falseSuccesses, microsecondsSince(start) / 1000);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const std::string mode = argc > 1 ? argv[1] : "";
+  const auto start = Clock::now();
+  float* data = nullptr;
+  GPUCHECK(cudaMalloc(&data, 64U << 20U));
+  GPUCHECK_LAUNCH(empty<<<1, 1>>>());
+  GPUCHECK(cudaDeviceSynchronize());
+  if (mode == "time" && argc > 2) timeWorkloads(data, std::stoi(argv[2]), microsecondsSince(start));
+  if (mode == "checked" || mode == "unchecked") measureWindow(data, mode == "checked");
+  if (mode == "full") {
+    const auto device = gpucheck::resultOf<cudaDeviceProp>([](auto* out) { return cudaGetDeviceProperties(out, 0); });
+    faultOnFullGpu<<<2U * static_cast<unsigned>(device.multiProcessorCount), 1024>>>(data, 1L << 34);
+    GPUCHECK_WARN(cudaDeviceSynchronize());
+  }
+  return std::fflush(stdout);
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 1;
+}
