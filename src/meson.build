@@ -7,8 +7,8 @@ internal = {
   'include_directories': [public_include, private_include],
   'c_args': ['-D_GNU_SOURCE'],
   'gnu_symbol_visibility': 'inlineshidden',
-  # A parent project may turn these off for its own code.
-  'override_options': ['cpp_eh=default', 'cpp_rtti=true'],
+  # A parent project may choose otherwise for its own code.
+  'override_options': meson.is_subproject() ? ['cpp_std=c++17', 'c_std=c11', 'cpp_eh=default', 'cpp_rtti=true'] : [],
 }
 installed = {
   'version': meson.project_version(),

@@ -18,6 +18,10 @@ base_test_deps = declare_dependency(
 )
 test_deps = [base_test_deps, gpucheck_dep]
 
+skipped = {}
+subdir('unit')
+subdir('process')
+
 if has_toolkit
   optional_vendor_deps = []
   foreach name : ['cudnn', 'nccl']
@@ -25,5 +29,12 @@ if has_toolkit
       optional_vendor_deps += declare_dependency(dependencies: cuda[name], compile_args: '-DHAS_' + name.to_upper())
     endif
   endforeach
+  subdir('toolkit')
   subdir('gpu')
+else
+  skipped += {'real libraries and GPU': 'needs the CUDA toolkit'}
 endif
+
+foreach name, reason : skipped
+  test('@0@ (@1@)'.format(name, reason), find_program('sh'), args: ['-c', 'exit 77'], suite: 'unit')
+endforeach

@@ -13,6 +13,7 @@ if not has_toolkit
   subdir_done()
 endif
 
+nvcc_version = run_command(nvcc, '--version', check: true).stdout().split('release ')[1].split(',')[0]
 toolkit_root = '/usr'
 foreach line : run_command(nvcc, '--dryrun', '-E', '-x', 'cu', '/dev/null', check: true).stderr().split('\n')
   if line.startswith('#$ TOP=')

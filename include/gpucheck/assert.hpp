@@ -13,13 +13,18 @@ extern "C" __host__ __device__ void __assert_fail(const char*, const char*, unsi
 
 namespace gpucheck::detail {
 
-/// Returns in the first thread to fail. The others wait for that one to stop the kernel, and print nothing. Their wait
-/// is bounded, since before Volta a spinning thread can starve the rest of its warp.
-inline __host__ __device__ __noinline__ void passOnlyFirstThread() {
+inline __host__ __device__ bool isFirstToFail() {
   static int taken;
-  if (atomicExch(&taken, 1) == 0) return;
-  for (const long long start = clock64(); clock64() - start < 4'000'000'000LL;) __threadfence();
-  __trap();
+  return atomicExch(&taken, 1) == 0;
+}
+
+/// Waits for the first thread to print and stop the kernel. Sleeping lets that thread run if it is in this warp; before
+/// Volta nothing would, so there this thread leaves.
+inline __host__ __device__ __noinline__ void awaitStop() {
+#if __CUDA_ARCH__ >= 700
+  for (int ms = 0; ms < 2000; ++ms) __nanosleep(1'000'000);
+#endif
+  asm volatile("exit;");
 }
 
 __host__ __device__ inline const char* deviceText(const char* text) { return text != nullptr ? text : ""; }
@@ -31,10 +36,11 @@ __host__ __device__ std::enable_if_t<std::is_class_v<T>, const char*> deviceText
 
 }  // namespace gpucheck::detail
 
-#define GPUCHECK_DETAIL_ASSERT(text, condition, print)                                 \
-  ((condition) ? void()                                                                \
-               : (::gpucheck::detail::passOnlyFirstThread(), static_cast<void>(print), \
-                  __assert_fail(text, __FILE__, __LINE__, __builtin_FUNCTION())))
+#define GPUCHECK_DETAIL_ASSERT(text, condition, print)                                             \
+  ((condition) ? void()                                                                            \
+   : ::gpucheck::detail::isFirstToFail()                                                           \
+       ? (static_cast<void>(print), __assert_fail(text, __FILE__, __LINE__, __builtin_FUNCTION())) \
+       : ::gpucheck::detail::awaitStop())
 #define GPUCHECK_DETAIL_ASSERT_BARE(text, condition) GPUCHECK_DETAIL_ASSERT(text, condition, 0)
 #define GPUCHECK_DETAIL_ASSERT_TEXT(text, condition, message) \
   GPUCHECK_DETAIL_ASSERT_VALUES(text, condition, "%s", ::gpucheck::detail::deviceText(message))

@@ -30,7 +30,7 @@ void exportPreload() {
   if (file < 0 || write(file, preloadImage, sizeof preloadImage) != sizeof preloadImage)
     throw std::runtime_error("cannot make the library that watches the command's exit");
   prepend("LD_PRELOAD", fmt::format("/proc/{}/fd/{}", getpid(), file));
-  prepend("ASAN_OPTIONS", "verify_asan_link_order=0");  // the library replaces no function, so its place is harmless
+  prepend("ASAN_OPTIONS", "verify_asan_link_order=0");  // the library replaces nothing that it needs
 }
 
 }  // namespace

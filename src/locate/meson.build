@@ -55,7 +55,7 @@ preload = shared_module(
   'fence.c',
   'preload.c',
   dependencies: system_deps,
-  kwargs: internal + {'override_options': ['b_sanitize=none', 'b_coverage=false', 'debug=false']},
+  kwargs: internal + {'override_options': ['b_sanitize=none', 'b_coverage=false', 'debug=false', 'optimization=2']},
 )
 preload_bytes = custom_target(
   output: 'preload.inc',

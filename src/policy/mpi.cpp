@@ -1,14 +1,11 @@
 #include "policy/mpi.hpp"
 
-#include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <array>
 #include <charconv>
 #include <cstdint>
 #include <cstring>
 
+#include "report/output.hpp"
 #include "support/found.hpp"
 #include "support/symbols.hpp"
 #include "support/text.hpp"
@@ -72,14 +69,6 @@ int rankFromLauncher() noexcept {
   return -1;
 }
 
-/// A launcher drops what it has not yet read from a rank when the job is aborted.
-void awaitLauncher() noexcept {
-  struct stat output{};
-  if (fstat(STDERR_FILENO, &output) != 0 || !S_ISFIFO(output.st_mode)) return;
-  int unread = 0;
-  for (int ms = 0; ms < 500 && ioctl(STDERR_FILENO, FIONREAD, &unread) == 0 && unread > 0; ++ms) usleep(1000);
-}
-
 }  // namespace
 
 int mpiRank() {
@@ -92,7 +81,7 @@ int mpiRank() {
 void abortMpiJob(int exitCode) noexcept {
   const std::optional<Mpi> mpi = findMpi();
   if (!mpi || !mpi->isRunning()) return;
-  awaitLauncher();
+  awaitStderrReader();  // a launcher drops what it has not read by the time the job is aborted
   mpi->abort(mpi->world, exitCode);
 }
 

@@ -1,6 +1,8 @@
 #include "report/output.hpp"
 
 #include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -84,6 +86,8 @@ void printAs(const Details& details, Writer::Extent extent) {
   writer << "\n";
   const TimedLock lock(writing, 2);
   flush(stderr);
+  // An MPI launcher forwards a page at a time. Into an empty pipe, a report goes whole.
+  if (details.rank >= 0) awaitStderrReader();
   withoutSigpipe([&] { writeAll(writer.view()); });
 }
 
@@ -100,6 +104,13 @@ void print(const Details& details) noexcept {
   }
   pthread_setcancelstate(cancellation, nullptr);
   errno = callersErrno;
+}
+
+void awaitStderrReader() noexcept {
+  struct stat output{};
+  if (fstat(STDERR_FILENO, &output) != 0 || !S_ISFIFO(output.st_mode)) return;
+  int unread = 0;
+  for (int i = 0; i < 1000 && ioctl(STDERR_FILENO, FIONREAD, &unread) == 0 && unread > 0; ++i) usleep(200);
 }
 
 void flushStandardStreams() noexcept {

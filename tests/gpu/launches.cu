@@ -100,7 +100,7 @@ GPU_CASE(captureGraph) {
   expect(Cause::captureViolation, {"CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED"});
   cudaStreamEndCapture(stream, &graph);
   GPUCHECK_WARN(cublasSetStream(nullptr, nullptr));
-  expect(Cause::unknown, {}, {"capture"});
+  expect(Cause::unknown, {}, {"CAPTURE", "stream capture"});
 }
 
 GPU_CASE(diagnosisLeavesACaptureIntact) {

@@ -67,7 +67,7 @@ GPU_CASE(retryLoopCatchesOutOfMemory) {
   int failures = 0;
   for (; failures < 3; ++failures) {
     try {
-      CHECK(cufftDestroy(gpucheck::resultOf<cufftHandle>(plan)) == CUFFT_SUCCESS);
+      GPUCHECK(cufftDestroy(gpucheck::resultOf<cufftHandle>(plan)));
       break;
     } catch (const gpucheck::OutOfMemory& exception) {
       CHECK(exception.code() == gpucheck::CufftStatus::internalError);

@@ -81,6 +81,11 @@ class Locate(Case):
         self.assertNotEqual(result.returncode, 0)
         self.assertLocated(reports(result.stderr)[0]["fault"], "store")
 
+    def test_so_does_the_reset_of_an_unmodified_program(self):
+        result = self.wrapped("timeout", "5", built("CRASHES"), "store", "reset")
+        self.assertNotIn(result.returncode, (0, 124))
+        self.assertLocated(reports(result.stderr)[-1], "store")
+
     def test_a_call_turns_it_on_until_there_is_a_context(self):
         for ending in ("by-call", "after-init"):
             self.assertLocated(reports(self.linked("store", ending, GPUCHECK_LOCATE="").stderr)[0]["fault"], "store")

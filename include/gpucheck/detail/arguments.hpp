@@ -64,13 +64,15 @@ Caller<Fn> callerOf(Fn fn, const char* text, const char* key, const char* file, 
 }  // namespace gpucheck::detail
 
 // A literal 16 arrives at the function as an int variable, which would draw a warning that the direct call does not.
-#if defined(__clang__) && !defined(__CUDACC__)
-#define GPUCHECK_DETAIL_QUIETLY(...)                                                    \
-  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wconversion\"") \
-      __VA_ARGS__ _Pragma("clang diagnostic pop")
-#else
-#define GPUCHECK_DETAIL_QUIETLY(...) __VA_ARGS__
-#endif
+// clang-format off
+#define GPUCHECK_DETAIL_QUIETLY(...) \
+  _Pragma("GCC diagnostic push") \
+  _Pragma("GCC diagnostic ignored \"-Wconversion\"") \
+  _Pragma("GCC diagnostic ignored \"-Wfloat-conversion\"") \
+  _Pragma("GCC diagnostic ignored \"-Wsign-conversion\"") \
+  __VA_ARGS__ \
+  _Pragma("GCC diagnostic pop")
+// clang-format on
 
 // The function is named inside a lambda so that overloads, templates and default arguments resolve as usual.
 #define GPUCHECK_DETAIL_CALLER(text, fn)                                                          \

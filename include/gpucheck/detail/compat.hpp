@@ -48,8 +48,8 @@ GPUCHECK_DETAIL_INLINE auto leniently(T result) noexcept {
 
 namespace fallback {
 /// Loses to any other declaration: a host-only build may or may not have a stand-in for this.
-template <class... None>
-GPUCHECK_DETAIL_INLINE int(cudaGetLastError)(None... /*unused*/) noexcept {
+template <class... Nothing>
+GPUCHECK_DETAIL_INLINE int(cudaGetLastError)(Nothing... /*unused*/) noexcept {
   return gpucheckDetailTakePending();
 }
 }  // namespace fallback

@@ -5,9 +5,15 @@
 #include "config.h"
 
 /* NOLINTBEGIN(modernize-redundant-void-arg, readability-implicit-bool-conversion): C reads this too */
-__attribute__((weakref("cudaGetLastError"), unused)) static int gpucheckDetailGetLastError(void);
-__attribute__((weakref("cudaPeekAtLastError"), unused)) static int gpucheckDetailPeekAtLastError(void);
-__attribute__((weakref("cudaRuntimeGetVersion"), unused)) static int gpucheckDetailRuntimeGetVersion(int* version);
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wattribute-alias" /* a stand-in in the same file returns an enum, not an int */
+#endif
+__attribute__((weakref("cudaGetLastError"), unused, nothrow)) static int gpucheckDetailGetLastError(void);
+__attribute__((weakref("cudaPeekAtLastError"), unused, nothrow)) static int gpucheckDetailPeekAtLastError(void);
+__attribute__((weakref("cudaRuntimeGetVersion"), unused, nothrow)) static int gpucheckDetailRuntimeGetVersion(
+    int* version);
+#pragma GCC diagnostic pop
 
 static inline int gpucheckDetailTakePending(void) {
   return gpucheckDetailGetLastError ? gpucheckDetailGetLastError() : 0;

@@ -1,0 +1,28 @@
+# An overlay port: it builds the checkout that it lies in.
+get_filename_component(SOURCE_PATH "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
+
+set(locate disabled)
+if("locate" IN_LIST FEATURES)
+  set(locate enabled)
+endif()
+
+vcpkg_configure_meson(
+  SOURCE_PATH "${SOURCE_PATH}"
+  OPTIONS -Dlocate=${locate} -Dfortran=disabled -Dtests=disabled -Dexamples=disabled -Dpkgconfig.relocatable=false
+)
+vcpkg_install_meson()
+vcpkg_fixup_pkgconfig()
+if("locate" IN_LIST FEATURES)
+  vcpkg_copy_tools(TOOL_NAMES gpucheck-locate AUTO_CLEAN)
+endif()
+
+# One CMake package serves both builds: it looks for debug/lib by itself.
+set(share "${CURRENT_PACKAGES_DIR}/share/${PORT}")
+file(COPY "${CURRENT_PACKAGES_DIR}/lib/cmake/gpucheck/" "${CMAKE_CURRENT_LIST_DIR}/usage" DESTINATION "${share}")
+vcpkg_replace_string("${share}/gpucheck-config.cmake" "/../../.." "/../..")
+file(REMOVE_RECURSE
+  "${CURRENT_PACKAGES_DIR}/lib/cmake"
+  "${CURRENT_PACKAGES_DIR}/debug/lib/cmake"
+  "${CURRENT_PACKAGES_DIR}/debug/include"
+)
+vcpkg_install_copyright(FILE_LIST "${SOURCE_PATH}/LICENSE")

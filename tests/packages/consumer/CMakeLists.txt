@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.20)
+project(consumer LANGUAGES ${LANGUAGES})
+
+find_package(gpucheck CONFIG REQUIRED)
+add_executable(main main.cpp)
+target_link_libraries(main PRIVATE gpucheck::gpucheck)
+
+if(LANGUAGES STREQUAL "CUDA")
+  set_source_files_properties(main.cpp PROPERTIES LANGUAGE CUDA)
+elseif(LOCATE)
+  find_package(gpucheck 1.0 CONFIG REQUIRED COMPONENTS locate)
+  set_source_files_properties(unaware.c PROPERTIES LANGUAGE CXX)
+  add_executable(unaware unaware.c)
+  target_link_libraries(unaware PRIVATE gpucheck::locate)
+  target_link_options(unaware PRIVATE "LINKER:--as-needed")
+endif()

@@ -1,0 +1,1 @@
+#include "compat_names.c"  // NOLINT(bugprone-suspicious-include): the same source, as C++

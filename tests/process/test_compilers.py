@@ -1,0 +1,82 @@
+"""What compiles without a warning, what does not compile, and what gets linked."""
+
+import os
+import re
+import shlex
+import shutil
+
+from harness import ROOT, Case, built, main, run
+
+CXX = shlex.split(os.environ["CXX"])
+INCLUDE = f"-I{ROOT}/include"
+STRICT = ["-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Wpedantic", "-Werror"]
+EVERYTHING = ROOT / "tests/process/everything.cpp"
+PRELUDE = "#include <gpucheck/gpucheck.hpp>\nusing namespace gpucheck;\nenum Other { other };\nCufftStatus call();\n"
+
+
+class Compilers(Case):
+    def source(self, text, name="snippet.cpp"):
+        (self.scratch / name).write_text(text)
+        return self.scratch / name
+
+    def compile(self, compiler):
+        for flags in (["-std=c++17", "-O2"], ["-std=c++20", "-fno-exceptions", "-fno-rtti", "-DNDEBUG"], ["-std=c++2b", "-DGPUCHECK_TESTING", "-DGPUCHECK_WITH_LOCATE"]):
+            self.succeed(*compiler, *flags, *STRICT, INCLUDE, "-c", EVERYTHING, "-o", os.devnull)
+
+    def test_no_warnings(self):
+        self.compile(CXX)
+
+    def test_no_warnings_on_clang(self):
+        if not shutil.which("clang++"):
+            self.skipTest("no clang++")
+        self.compile(["clang++"])
+
+    def test_no_warnings_on_nvcc(self):
+        host = ["-Xcompiler", "-Wall,-Wextra,-Wshadow,-Wconversion,-Werror", "--Werror", "all-warnings", "-Wno-deprecated-gpu-targets"]
+        for flags in (["-std=c++17"], ["-std=c++20", "-DNDEBUG", "-DGPUCHECK_TESTING", "-rdc=true"]):
+            self.succeed(built("NVCC"), "-ccbin", CXX[-1], *flags, *host, INCLUDE, "-x", "cu", "-c", EVERYTHING, "-o", self.scratch / "o")
+
+    def test_the_first_error_says_what_to_do(self):
+        for code, advice, *flags in (
+            ("GPUCHECK(0);", "checkStatus"),
+            ("nothingIfOk(0);", "checkStatus"),
+            ("GPUCHECK(call() == CufftStatus::success);", "GPUCHECK_ASSERT"),
+            ("GPUCHECK(other);", "StatusTraits"),
+            ("int x = resultIfOk(call(), 1 + 1);", "A temporary"),
+            ("int x; (void)resultIfOk<Warn>(call(), x);", "like Warn"),
+            ("(void)resultOf<int, Warn>([](int*) { return call(); });", "like Warn"),
+            ("GPUCHECK(tolerate(call(), CudaStatus::notReady));", "statuses of the library"),
+            ("GPUCHECK_WITH(Other, call());", "a policy needs"),
+            ("GPUCHECK(call());", "must never return", "-DGPUCHECK_POLICY=gpucheck::Warn"),
+            ("GPUCHECK_ARGS(call);", "nodiscard", "-Werror"),
+            ("tolerate(call(), CufftStatus::invalidPlan);", "nodiscard", "-Werror"),
+        ):
+            with self.subTest(code):
+                result = run(*CXX, "-std=c++17", INCLUDE, *flags, "-fsyntax-only", self.source(f"{PRELUDE}void f() {{ {code} }}"))
+                self.assertIn(advice, re.findall(r"error: .*", result.stderr)[0])
+
+    def test_only_compat_has_unprefixed_macros(self):
+        for header in (ROOT / "include").rglob("*.*"):
+            for name in re.findall(r"^#define (\w+)", header.read_text(), re.M):
+                self.assertTrue(name.startswith("GPUCHECK") or header.name == "compat.h", (header, name))
+
+    def build_and_run(self, text, *flags):
+        program = self.scratch / "program"
+        self.succeed(*CXX, "-std=c++17", INCLUDE, *flags, self.source(text), *shlex.split(os.environ["LINK"]), "-o", program)
+        return run(program)
+
+    def test_the_default_policy_can_be_set_and_is_abort_without_exceptions(self):
+        text = PRELUDE + "int main() { GPUCHECK(CufftStatus::invalidPlan); }"
+        for flag in ("-fno-exceptions", "-DGPUCHECK_POLICY=gpucheck::Abort"):
+            self.assertRegex(self.build_and_run(text, flag).stderr, r"\A\S+snippet.cpp:5: in main")
+
+    def test_a_host_only_build_keeps_its_calls_and_its_chosen_names(self):
+        result = self.build_and_run(
+            "#define cudaSuccess 0\n#define CUDA_CHECK(x) (calls += 10)\n#define GPUCHECK_KEEP_CUDA_CHECK\n#include <gpucheck/compat.h>\n"
+            "int calls; int cudaMalloc() { ++calls; return cudaSuccess; } void cudaFree() { ++calls; }\n"
+            "int main() { CUDA_CALL(cudaMalloc()); CUDA_CALL(cudaFree()); CUDA_CHECK_ERRORS(); CUDA_CHECK(); return calls; }"
+        )
+        self.assertEqual(result.returncode, 12)
+
+
+main()

@@ -1,0 +1,75 @@
+"""Four ranks under each MPI. A job that a failure did not take down would hang, and time out."""
+
+import os
+import re
+import shlex
+import shutil
+import socket
+from pathlib import Path
+
+from harness import JSON, ROOT, Case, built, main, reports, run
+
+HERE = ROOT / "tests/process"
+FLAGS = [f"-I{ROOT}/include", "-DOMPI_SKIP_MPICXX", "-DMPICH_SKIP_MPICXX"]
+LINK = shlex.split(os.environ["LINK"])
+LOOPBACK = {"OMPI_MCA_btl": "self,vader", "OMPI_MCA_oob_tcp_if_include": "lo", "UCX_TLS": "self,sm"}
+
+
+class Job:
+    def build(self, wrapper, *arguments):
+        if not shutil.which(f"{wrapper}.{self.mpi}"):
+            self.skipTest(f"no {wrapper}.{self.mpi}")
+        self.succeed(f"{wrapper}.{self.mpi}", *arguments, *LINK, "-o", self.scratch / "job")
+
+    def launch(self, argument, **env):
+        return run(f"mpirun.{self.mpi}", *self.options, "-n", "4", self.scratch / "job", argument, env=LOOPBACK | env, timeout=60)
+
+    def assertRank2Ended(self, result, *phrases):
+        self.assertNotEqual(result.returncode, 0)
+        for phrase in (f"rank 2 on {socket.gethostname()}", *phrases):
+            self.assertIn(phrase, result.stderr)
+
+    def test_c(self):
+        self.build("mpicc", *FLAGS, HERE / "mpi_job.c")
+        self.assertEqual(self.launch("never").returncode, 0)
+        for when in ("during", "abort"):
+            self.assertRank2Ended(self.launch(when), "CUFFT_INVALID_PLAN")
+        self.assertRank2Ended(self.launch("after"), "CUFFT_INVALID_PLAN")
+        before = self.launch("before", **JSON)
+        self.assertNotEqual(before.returncode, 0)
+        self.assertIn(reports(before.stderr)[0]["rank"], range(4))
+
+        whole = r"\S+mpi_job.c:\d+: .*\n  status  .*\n  cause   .*\n  where   rank \d .*\n"
+        self.assertEqual(len(re.findall(whole, self.launch("together").stderr)), 100)
+
+    def test_an_uncaught_exception(self):
+        self.build("mpicxx", "-std=c++17", *FLAGS, "-x", "c++", HERE / "mpi_job.c", "-x", "none")
+        result = self.launch("during")
+        self.assertRank2Ended(result, "CUFFT_INVALID_PLAN")
+        self.assertEqual(result.returncode, 1, "the code given to MPI_Abort, not that of a signal")
+
+    def test_fortran(self):
+        library = Path(built("FORTRAN_LIB"))
+        self.build("mpif90", f"-I{library.parent}", HERE / "mpi_job.f90", library)
+        self.assertEqual(self.launch("none").returncode, 0)
+        self.assertRank2Ended(self.launch("cuda"), "allocating the field failed", "cudaErrorMemoryAllocation (2): the", "  cause ")
+        for name, status in (("cublas", "CUBLAS_STATUS_INVALID_VALUE"), ("cufft", "CUFFT_INVALID_PLAN"), ("cusparse", "ZERO_PIVOT")):
+            self.assertRank2Ended(self.launch(name), status)
+
+
+class OpenMpi(Job, Case):
+    mpi, options = "openmpi", ["--allow-run-as-root", "--oversubscribe"]
+
+
+class Mpich(Job, Case):
+    mpi, options = "mpich", ["-hosts", "127.0.0.1", "-iface", "lo"]
+
+
+class UnknownMpi(Case):
+    def test_it_is_never_guessed_at(self):
+        result = run(built("UNKNOWN_MPI"))
+        self.assertEqual((result.returncode, result.stdout), (1, ""))
+        self.assertIn("CUFFT_INVALID_PLAN", result.stderr)
+
+
+main()

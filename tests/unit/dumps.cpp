@@ -1,0 +1,101 @@
+// The dump reader, on real dumps and on seeded damage to them.
+#include <elf.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <fstream>
+#include <iterator>
+#include <random>
+
+#include "../capture.hpp"
+#include "locate/dump.hpp"
+
+using namespace gpucheck::detail;
+
+namespace {
+
+std::string pathOf(const std::string& name) { return TESTS_DIR "/dumps/" + name + ".core"; }
+
+std::string bytesOf(const std::string& name) {
+  std::ifstream file(pathOf(name), std::ios::binary);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+/// The fault's kind, or "error: " and the reason.
+std::string outcomeOf(const std::string& bytes) {
+  static const int file = memfd_create("dump", 0);
+  REQUIRE((ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) >= 0));
+  try {
+    return readDump("/proc/self/fd/" + std::to_string(file)).kind;
+  } catch (const DumpError& error) {
+    return std::string("error: ") + error.what();
+  }
+}
+
+struct Answer {
+  const char* dump;
+  const char* kind;
+  const char* kernel;
+  std::vector<int> lines;
+  std::optional<Index3> block;
+  std::optional<Index3> thread;
+};
+
+}  // namespace
+
+TEST_CASE("the six dumps give their known answers, and no guess") {
+  const Index3 zero{};
+  for (const Answer& answer : {
+           Answer{"gather", "illegal address", "gather(float*, long)", {20}, Index3{2, 0, 0}, {}},
+           Answer{"gather-no-lineinfo", "illegal address", "gather(float*, long)", {}, Index3{2, 0, 0}, {}},
+           Answer{"misalign", "misaligned address", "misalign(char*)", {24}, zero, Index3{3, 0, 0}},
+           Answer{"scatter", "illegal address", "scatter(float*, long)", {13, 16}, {}, {}},
+           Answer{"asserts", "device assert", "asserts(unsigned int)", {27}, zero, Index3{31, 0, 0}},
+           Answer{"traps", "trap", "traps()", {30}, zero, {}},
+       }) {
+    INFO(std::string(answer.dump));
+    const Fault fault = readDump(pathOf(answer.dump));
+    std::vector<int> lines;
+    for (const SourceFrame& frame : fault.frames) {
+      lines.push_back(frame.line);
+      CHECK(has(frame.file, "faults.cu"));
+    }
+    CHECK(fault.kind == answer.kind);
+    CHECK(fault.kernel == answer.kernel);
+    CHECK((lines == answer.lines && fault.block == answer.block && fault.thread == answer.thread));
+  }
+  CHECK(readDump(pathOf("scatter")).function == "put(float*, long)");
+}
+
+TEST_CASE("an empty, foreign or truncated file gets an error that says so") {
+  const std::string dump = bytesOf("gather");
+  CHECK(has(outcomeOf(""), "empty"));
+  CHECK(has(outcomeOf("hello"), "not a GPU core dump"));
+  CHECK_THROWS_WITH(readDump("/proc/self/exe"), "not a GPU core dump: it is another kind of ELF file");
+  CHECK_THROWS_WITH(readDump("/"), "not a regular file");
+  for (std::size_t size = 4; size < dump.size(); size += size / 3 + 1)
+    CHECK(has(outcomeOf(dump.substr(0, size)), "truncated"));
+  CHECK(has(outcomeOf(dump.substr(0, dump.size() - 1)), "truncated"));
+}
+
+TEST_CASE("seeded damage gives a fault or an error, and never a crash") {
+  std::mt19937 random(1);
+  int errors = 0;
+  int faults = 0;
+  for (const char* name : {"gather", "scatter", "asserts"}) {
+    const std::string original = bytesOf(name);
+    Elf64_Ehdr header{};
+    std::memcpy(&header, original.data(), sizeof header);
+    for (int round = 0; round < 700; ++round) {
+      // Most of a dump is the driver's own code. The program's module, the tables and their headers are at the end.
+      const std::size_t from = round % 3 == 0 ? 0 : header.e_shoff - 50'000;
+      std::string bytes = original;
+      for (auto count = 1 + random() % 60; count > 0; --count)
+        bytes[from + random() % (bytes.size() - from)] = static_cast<char>(random() % 4 == 0 ? 0xff : random());
+      ++(has(outcomeOf(bytes), "error: ") ? errors : faults);
+    }
+  }
+  CHECK(errors > 50);
+  CHECK(faults > 50);
+}

@@ -1,0 +1,68 @@
+// Built once for each kind of expected.
+#include <any>
+#include <memory>
+
+#include "../capture.hpp"
+
+#ifdef TEST_CUDA_EXPECTED
+#include <gpucheck/cuda_expected.hpp>
+using Policy = gpucheck::CudaExpect;
+template <class T>
+using Result = gpucheck::CudaExpected<T>;
+#else
+#include <gpucheck/expected.hpp>
+using Policy = gpucheck::Expect;
+template <class T>
+using Result = gpucheck::Expected<T>;
+#endif
+
+using namespace gpucheck;
+
+namespace {
+
+Result<void> inner(CufftStatus status) {
+  GPUCHECK_TRY(status);
+  return {};
+}
+
+template <class T>
+Result<T> outer(CufftStatus status) {
+  if (status != CufftStatus::success)
+    GPUCHECK_TRY(GPUCHECK_NOTED("outer", inner(status)));
+  else
+    GPUCHECK_TRY([&]() -> Result<void> {
+      GPUCHECK_TRY(inner(status));
+      return {};
+    }());
+  return T(1);
+}
+
+}  // namespace
+
+TEST_CASE("GPUCHECK_TRY returns a status's error, and passes another expected's on") {
+  CHECK(*outer<int>(CufftStatus::success) == 1);
+  CHECK_FALSE(outer<bool>(CufftStatus::invalidPlan).has_value());
+  const Result<std::any> result = outer<std::any>(CufftStatus::invalidPlan);
+  REQUIRE_FALSE(result.has_value());
+  CHECK(std::string(result.error().location().function()) == "inner");
+  CHECK((result.error().expression() == "status" && result.error().message() == "outer"));
+}
+
+TEST_CASE("the policy yields the value or the error, and reports nothing") {
+  const Capture capture;
+  CHECK(GPUCHECK_WITH(Policy, CufftStatus::success).has_value());
+  CHECK(nothingIfOk<Policy>(CufftStatus::invalidPlan).error().code() == CufftStatus::invalidPlan);
+  CHECK(checkStatus<NcclStatus, Policy>(4).error().cause() == Cause::badArgument);
+  auto owner = std::make_unique<int>(5);
+  CHECK_FALSE(resultIfOk<Policy>(CufftStatus::invalidPlan, owner).has_value());
+  CHECK(**resultIfOk<Policy>(CufftStatus::success, owner) == 5);
+  const Result<int> refused = fail<Policy>("no grid");
+  CHECK(refused.error().message() == "no grid");
+  CHECK(Capture::errors.empty());
+}
+
+TEST_CASE("a held error is thrown later, unchanged") {
+  const Result<void> result = inner(CufftStatus::allocFailed);
+  CHECK(thrownBy<OutOfMemory>([&] { result.error().raise(); }).report() == result.error().report());
+  CHECK(thrownBy<OutOfMemory>([&] { GPUCHECK(result); }).report() == result.error().report());
+}

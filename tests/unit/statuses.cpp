@@ -1,0 +1,85 @@
+#include <gpucheck/format.hpp>
+#include <set>
+
+#include "../capture.hpp"
+#include "fake_cuda.hpp"
+#include "status/tables.hpp"
+
+using namespace gpucheck;
+
+enum class CodecStatus { fine = 10, badStream, noRoom };
+
+template <>
+struct gpucheck::StatusTraits<CodecStatus> {
+  static constexpr const char* library = "codec";
+  static constexpr auto success = CodecStatus::fine;
+  static constexpr StatusInfo statuses[] = {
+      {CodecStatus::badStream, "CODEC_BAD_STREAM", "the data is not an image"},
+      {CodecStatus::noRoom, "CODEC_NO_ROOM", "the image does not fit", Condition::outOfMemory},
+  };
+};
+
+TEST_CASE("our enums and the vendors' have the same text and code") {
+  static_assert(noexcept(name(CUFFT_INVALID_PLAN)) && noexcept(describe(CufftStatus::invalidPlan)));
+  CHECK(std::string(name(CUFFT_INVALID_PLAN)) == "CUFFT_INVALID_PLAN");
+  CHECK(std::string(describe(CUFFT_INVALID_PLAN)) == describe(CufftStatus::invalidPlan));
+  CHECK(errorCode(CUSPARSE_STATUS_ZERO_PIVOT) == CusparseStatus::zeroPivot);
+  CHECK(errorCode(cudaErrorInvalidValue) != errorCode(CUDA_ERROR_INVALID_VALUE));
+  CHECK_FALSE(errorCode(cudaSuccess));
+}
+
+TEST_CASE("every row has its own number and a real description") {
+  for (int id = GPUCHECK_LIBRARY_CUDA; id <= GPUCHECK_LIBRARY_NCCL; ++id) {
+    std::set<int> codes;
+    const detail::Library& library = detail::builtInLibrary(id);
+    for (const StatusInfo* row = library.begin; row != library.end; ++row) {
+      CHECK(codes.insert(row->code).second);
+      REQUIRE(row->description != nullptr);
+      CHECK(std::string(row->description).size() > 15);
+    }
+    CHECK(codes.count(0) == 1);
+  }
+}
+
+TEST_CASE("an unknown number is reported as that number in that library") {
+  const auto status = static_cast<CufftStatus>(4242);
+  CHECK(std::string(name(status)) == "unknown status");
+  CHECK(errorCode(status).message() == "unknown cuFFT status 4242");
+  CHECK(has(thrownBy([&] { GPUCHECK(status); }).report(), "unknown cuFFT status 4242"));
+}
+
+TEST_CASE("conditions compare across libraries, and with std::errc") {
+  for (const std::error_code code : {errorCode(cudaErrorMemoryAllocation), errorCode(CUBLAS_STATUS_ALLOC_FAILED),
+                                     errorCode(NvrtcStatus::outOfMemory)}) {
+    CHECK(code == Condition::outOfMemory);
+    CHECK(code == std::errc::not_enough_memory);
+    CHECK(code != Condition::invalidArgument);
+  }
+  CHECK(errorCode(NcclStatus::invalidArgument) == std::errc::invalid_argument);
+  CHECK(errorCode(CudnnStatus::notSupportedShape) == std::errc::not_supported);
+  CHECK(errorCode(CurandStatus::notInitialized) == Condition::notInitialized);
+  CHECK(errorCode(DriverStatus::notReady) == Condition::notReady);
+  for (const int code : {226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911})
+    CHECK(errorCode(static_cast<CudaStatus>(code)) == Condition::contextLost);
+  CHECK(errorCode(CudaStatus::launchOutOfResources) != Condition::contextLost);
+  CHECK(errorCode(CUFFT_INTERNAL_ERROR).default_error_condition().value() == 5);
+}
+
+TEST_CASE("a user's library is checked like the others") {
+  GPUCHECK(CodecStatus::fine);
+  const Error error = thrownBy([] { GPUCHECK(libraryCall(CodecStatus::badStream)); });
+  CHECK(has(error.report(), "CODEC_BAD_STREAM (11): the data is not an image"));
+  CHECK(error.code() == errorCode(CodecStatus::badStream));
+  CHECK(std::string(error.code().category().name()) == "codec");
+  CHECK(error.cause() == Cause::unknown);
+  CHECK(thrownBy<OutOfMemory>([] { GPUCHECK(CodecStatus::noRoom); }).code() == Condition::outOfMemory);
+}
+
+TEST_CASE("fmt prints statuses, causes, locations and errors") {
+  CHECK(fmt::format("{} {:>20}", CUFFT_INVALID_PLAN, NcclStatus::remoteError) ==
+        "CUFFT_INVALID_PLAN      ncclRemoteError");
+  CHECK(fmt::format("{}", static_cast<NcclStatus>(77)) == "unknown NCCL status 77");
+  CHECK(fmt::format("{} {}", Cause::outOfMemory, Location("a.cu", 3, "f")) == "out_of_memory a.cu:3");
+  const Error error = thrownBy([] { fail("{} %s"); });
+  CHECK(fmt::format("{}", error) == error.report());
+}
