@@ -49,8 +49,17 @@ __host__ __device__ std::enable_if_t<std::is_class_v<T>, const char*> deviceText
 
 #else
 
-#define GPUCHECK_DETAIL_ASSERT(condition, error) \
-  (GPUCHECK_DETAIL_UNLIKELY(!(condition)) ? ::gpucheck::detail::stopWith<GPUCHECK_DETAIL_DEFAULT>(error) : void())
+// clang also parses kernels in the host pass, and there lets only a lambda mention host functions.
+#if defined(__clang__) && defined(__CUDA__)
+#define GPUCHECK_DETAIL_ON_HOST(...) [&] { __VA_ARGS__; }()
+#else
+#define GPUCHECK_DETAIL_ON_HOST(...) __VA_ARGS__
+#endif
+
+#define GPUCHECK_DETAIL_ASSERT(condition, error)                                               \
+  (GPUCHECK_DETAIL_UNLIKELY(!(condition))                                                      \
+       ? GPUCHECK_DETAIL_ON_HOST(::gpucheck::detail::stopWith<GPUCHECK_DETAIL_DEFAULT>(error)) \
+       : void())
 #define GPUCHECK_DETAIL_ASSERT_BARE(text, condition) GPUCHECK_DETAIL_ASSERT_TEXT(text, condition, "")
 #define GPUCHECK_DETAIL_ASSERT_TEXT(text, condition, message)                                        \
   GPUCHECK_DETAIL_ASSERT(condition, ::gpucheck::detail::assertionError({GPUCHECK_DETAIL_SITE(text)}, \

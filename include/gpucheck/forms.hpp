@@ -73,7 +73,7 @@ GPUCHECK_DETAIL_INLINE O noted(O outcome, const AddMessage& addMessage) {
 #ifdef __cpp_exceptions
     try {
       outcome.held = addMessage(outcome.held);
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a text that throws must not hide the failure
+    } catch (...) {  // NOLINT(bugprone-empty-catch): a text that throws must not hide the failure
     }
 #else
     outcome.held = addMessage(outcome.held);

@@ -24,7 +24,7 @@ GPUCHECK_DETAIL_INLINE auto received(const T& status, [[maybe_unused]] Location 
 }
 
 template <class Policy, class F, class T>
-GPUCHECK_DETAIL_INLINE auto checkAndYield(F form, T&& value, Location where) {
+GPUCHECK_DETAIL_INLINE auto checkAndYield(const F& form, T&& value, Location where) {
   using Value = std::decay_t<T>;
   if constexpr (neverReturns<Policy>) {
     check<Policy>(form, where.line(), where.file(), where.function());

@@ -36,7 +36,7 @@ GPUCHECK_DETAIL_API void gpucheckDetailFail(GpucheckAction action, int library, 
 }
 #endif
 
-/* NOLINTBEGIN(modernize-use-nullptr): C reads this too */
+/* NOLINTBEGIN(readability-implicit-bool-conversion): C reads this too */
 static inline int gpucheckDetailCheck(GpucheckAction action, int library, int status, const char* message,
                                       const char* expression, const char* file, int line, const char* function) {
   int runtimeVersion = 0;
@@ -58,7 +58,7 @@ static GPUCHECK_DETAIL_INLINE int gpucheckStatus(GpucheckAction action, Gpucheck
     status = gpucheckDetailAfterCall(status, operation);
   return status == 0 || gpucheckDetailCheck(action, (int)library, status, "", operation, file, line, function);
 }
-/* NOLINTEND(modernize-use-nullptr) */
+/* NOLINTEND(readability-implicit-bool-conversion) */
 
 /* gpucheckStatus with the call's text and place: GPUCHECK_C(GPUCHECK_ACTION_ABORT, GPUCHECK_LIBRARY_CUDA, call). */
 #define GPUCHECK_C(action, library, ...) GPUCHECK_DETAIL_C(action, library, #__VA_ARGS__, __VA_ARGS__)

@@ -67,7 +67,8 @@ std::string_view ownLibraryMessage(const Call& call, const Evidence& evidence) n
   // NCCL opens with "AllReduce : " where it names a function. Making a communicator never fails silently.
   const auto colon = message.find(" : ");
   const bool namesFunction = colon != std::string_view::npos && message.find(' ') == colon;
-  return (namesFunction ? endsWith(callee, message.substr(0, colon)) : createsSomething(call)) ? message : "";
+  const bool isOwn = namesFunction ? endsWith(callee, message.substr(0, colon)) : createsSomething(call);
+  return isOwn ? message : "";
 }
 
 }  // namespace gpucheck::detail

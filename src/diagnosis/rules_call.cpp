@@ -60,9 +60,8 @@ Verdict mismatchedLibraries(const Call& call, const Evidence& evidence) {
   const char* const advice = "load them from one installation; LD_LIBRARY_PATH and pip packages often mix two";
   if (endsWith(statusName(call), "_VERSION_MISMATCH") && !contains(statusName(call), "SERIALIZATION"))
     return Diagnosis{Cause::libraryMismatch, "the library's parts come from different releases", {}, advice};
-  const bool mayBeNullHandle = call.condition == Condition::notInitialized && !createsSomething(call);
-  if (mayBeNullHandle || evidence.cublasLt.version == 0 || evidence.cublas.version == evidence.cublasLt.version)
-    return std::nullopt;
+  // Any status may come of it: a valid cublasSgemm gave NOT_INITIALIZED with 13.0.0 over 13.1.0.
+  if (evidence.cublasLt.version == 0 || evidence.cublas.version == evidence.cublasLt.version) return std::nullopt;
   return Diagnosis{Cause::libraryMismatch,
                    "cuBLAS and cuBLASLt come from different releases, which can fail valid calls",
                    {describe(evidence.cublas), describe(evidence.cublasLt)},

@@ -72,7 +72,7 @@ Verdict explainStart(DriverStatus result, const Evidence& evidence) {
       return driverSetup("the driver is installed but could not start",
                          "check nvidia-smi, and that /dev/nvidia-uvm exists and may be opened", evidence);
     case DriverStatus::outOfMemory:
-      if (!notStarted) return std::nullopt;
+      if (!notStarted || (evidence.logReadable && evidence.initResult != static_cast<int>(result))) return std::nullopt;
       if (!evidence.shadowGapProtected)
         return Diagnosis{Cause::outOfMemory,
                          "the driver could not get the host memory or address space to start",

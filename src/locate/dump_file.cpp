@@ -103,7 +103,8 @@ void DumpFile::requireInside(std::uint64_t offset, std::uint64_t size) const {
 void DumpFile::read(void* into, std::uint64_t offset, std::uint64_t size) {
   requireInside(offset, size);
   // No part of a sound dump is read more than a few times. This keeps the work linear in the file's size.
-  if ((bytesRead_ += size) > 4 * size_) throw DumpError("the dump is damaged: its sections overlap");
+  bytesRead_ += size;
+  if (bytesRead_ > 4 * size_) throw DumpError("the dump is damaged: its sections overlap");
   for (std::uint64_t done = 0; done < size;) {
     const ssize_t got =
         pread(file_.value, static_cast<char*>(into) + done, size - done, static_cast<off_t>(offset + done));

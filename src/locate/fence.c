@@ -53,7 +53,7 @@ static int64_t nowUs(void) {
   return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
-static bool bind(void* library, const char* name, void* function) {
+static bool lookUp(void* library, const char* name, void* function) {
   void* symbol = dlsym(library, name);
   memcpy(function, (void*)&symbol, sizeof symbol);
   return symbol != NULL;
@@ -64,22 +64,22 @@ static bool findDriver(void) {
   pthread_mutex_lock(&stateMutex);
   void* library = cu.isLoaded ? NULL : dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
   if (library != NULL) {
-    bind(library, "cuCtxRecordEvent", (void*)&cu.ctxRecordEvent);
-    cu.isLoaded = bind(library, "cuCtxGetCurrent", (void*)&cu.ctxGetCurrent) &&
-                  bind(library, "cuCtxGetId", (void*)&cu.ctxGetId) &&
-                  bind(library, "cuCtxPushCurrent_v2", (void*)&cu.ctxPush) &&
-                  bind(library, "cuCtxPopCurrent_v2", (void*)&cu.ctxPop) &&
-                  bind(library, "cuDeviceGetCount", (void*)&cu.deviceGetCount) &&
-                  bind(library, "cuDevicePrimaryCtxGetState", (void*)&cu.primaryGetState) &&
-                  bind(library, "cuDevicePrimaryCtxRetain", (void*)&cu.primaryRetain) &&
-                  bind(library, "cuDevicePrimaryCtxRelease_v2", (void*)&cu.primaryRelease) &&
-                  bind(library, "cuThreadExchangeStreamCaptureMode", (void*)&cu.exchangeCaptureMode) &&
-                  bind(library, "cuStreamCreate", (void*)&cu.streamCreate) &&
-                  bind(library, "cuEventCreate", (void*)&cu.eventCreate) &&
-                  bind(library, "cuEventRecord", (void*)&cu.eventRecord) &&
-                  bind(library, "cuEventQuery", (void*)&cu.eventQuery) &&
-                  bind(library, "cuEventDestroy_v2", (void*)&cu.eventDestroy) &&
-                  bind(library, "cuMemGetInfo_v2", (void*)&cu.memGetInfo);
+    lookUp(library, "cuCtxRecordEvent", (void*)&cu.ctxRecordEvent);
+    cu.isLoaded = lookUp(library, "cuCtxGetCurrent", (void*)&cu.ctxGetCurrent) &&
+                  lookUp(library, "cuCtxGetId", (void*)&cu.ctxGetId) &&
+                  lookUp(library, "cuCtxPushCurrent_v2", (void*)&cu.ctxPush) &&
+                  lookUp(library, "cuCtxPopCurrent_v2", (void*)&cu.ctxPop) &&
+                  lookUp(library, "cuDeviceGetCount", (void*)&cu.deviceGetCount) &&
+                  lookUp(library, "cuDevicePrimaryCtxGetState", (void*)&cu.primaryGetState) &&
+                  lookUp(library, "cuDevicePrimaryCtxRetain", (void*)&cu.primaryRetain) &&
+                  lookUp(library, "cuDevicePrimaryCtxRelease_v2", (void*)&cu.primaryRelease) &&
+                  lookUp(library, "cuThreadExchangeStreamCaptureMode", (void*)&cu.exchangeCaptureMode) &&
+                  lookUp(library, "cuStreamCreate", (void*)&cu.streamCreate) &&
+                  lookUp(library, "cuEventCreate", (void*)&cu.eventCreate) &&
+                  lookUp(library, "cuEventRecord", (void*)&cu.eventRecord) &&
+                  lookUp(library, "cuEventQuery", (void*)&cu.eventQuery) &&
+                  lookUp(library, "cuEventDestroy_v2", (void*)&cu.eventDestroy) &&
+                  lookUp(library, "cuMemGetInfo_v2", (void*)&cu.memGetInfo);
   }
   const bool isLoaded = cu.isLoaded;
   pthread_mutex_unlock(&stateMutex);

@@ -53,10 +53,9 @@ void withoutSigpipe(Step step) noexcept {
   sigemptyset(&pipe);
   sigaddset(&pipe, SIGPIPE);
   pthread_sigmask(SIG_BLOCK, &pipe, &before);
-  errno = 0;
   step();
   const timespec noWait{};
-  if (errno == EPIPE && sigismember(&before, SIGPIPE) == 0) sigtimedwait(&pipe, nullptr, &noWait);
+  if (sigismember(&before, SIGPIPE) == 0) sigtimedwait(&pipe, nullptr, &noWait);
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   errno = callersErrno;
 }

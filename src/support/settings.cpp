@@ -1,7 +1,7 @@
 #include "support/settings.hpp"
 
-#include <strings.h>
-
+#include <algorithm>
+#include <cctype>
 #include <cstdlib>
 
 #include "report/notice.hpp"
@@ -21,7 +21,8 @@ int environmentChoice(const char* variable, std::initializer_list<std::string_vi
   const std::string_view value = valueOf(variable);
   int index = 0;
   for (const std::string_view choice : choices) {
-    if (choice.size() == value.size() && strncasecmp(choice.data(), value.data(), choice.size()) == 0) return index;
+    const auto matches = [](char lower, unsigned char given) { return lower == std::tolower(given); };
+    if (std::equal(choice.begin(), choice.end(), value.begin(), value.end(), matches)) return index;
     ++index;
   }
   return -1;

@@ -70,7 +70,7 @@ GPU_CASE(broadcastFromMissingRank) {
 
 GPU_CASE(cholesky) {
   auto* const solver = gpucheck::resultOf<cusolverDnHandle_t>(cusolverDnCreate);
-  float* a = upload<float>({4, 0, 0, 0, -1, 0, 0, 0, 9});
+  auto* a = upload<float>({4, 0, 0, 0, -1, 0, 0, 0, 9});
   int* deviceInfo = upload<int>({0});
   int size = 0;
   GPUCHECK(cusolverDnSpotrf_bufferSize(solver, CUBLAS_FILL_MODE_LOWER, 3, a, 3, &size));
@@ -86,7 +86,7 @@ GPU_CASE(incompleteLu) {
   auto* const sparse = gpucheck::resultOf<cusparseHandle_t>(cusparseCreate);
   auto* const matrix = gpucheck::resultOf<cusparseMatDescr_t>(cusparseCreateMatDescr);
   auto* const info = gpucheck::resultOf<csrilu02Info_t>(cusparseCreateCsrilu02Info);
-  float* values = upload<float>({1, 1, 0});
+  auto* values = upload<float>({1, 1, 0});
   const int* starts = upload<int>({0, 1, 2, 3});
   const int* columns = upload<int>({0, 1, 2});
   int bytes = 0;
@@ -98,4 +98,14 @@ GPU_CASE(incompleteLu) {
   int row = -1;
   GPUCHECK_WARN(gpucheck::zeroPivot(cusparseXcsrilu02_zeroPivot(sparse, info, &row), row));
   expect(Cause::numerical, {"CUSPARSE_STATUS_ZERO_PIVOT", "row 2"});
+}
+
+GPU_CASE(resize) {
+  const int rows = -1;
+  try {
+    GPUCHECK_ASSERT(rows > 0, "the grid has %d rows", rows);
+  } catch (const gpucheck::Exception& exception) {
+    gpucheck::Warn::onFailure(exception.error());
+  }
+  expect(Cause::user, {"rows > 0", "the grid has -1 rows"});
 }

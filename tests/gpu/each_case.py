@@ -1,4 +1,7 @@
-"""Runs each doctest case of a program in a process of its own. Exits 77, which meson shows as SKIP, without a GPU."""
+"""Usage: each_case.py PROGRAM [CASE VARIABLE]. Exits 77, which meson shows as SKIP, without a GPU.
+
+Runs each doctest case in a process of its own; or one case, with the directory in VARIABLE first on the library path.
+"""
 
 import os
 import subprocess
@@ -8,18 +11,20 @@ from harness import SKIP, has_gpu
 
 
 def main() -> int:
-    program, *needs = sys.argv[1:]
+    program, *only = sys.argv[1:]
     if not has_gpu():
         print("skipped: no GPU")
         return SKIP
-    if "other-cublas" in needs:
-        if "GPUCHECK_TEST_OTHER_CUBLAS" not in os.environ:
-            print("skipped: set GPUCHECK_TEST_OTHER_CUBLAS to a directory with only the libcublas of another release")
-            return SKIP
-        os.environ["LD_LIBRARY_PATH"] = f"{os.environ['GPUCHECK_TEST_OTHER_CUBLAS']}:{os.environ.get('LD_LIBRARY_PATH', '')}"
-
     listing = subprocess.check_output([program, "--list-test-cases"], text=True)
     cases = [line for line in listing.splitlines() if line.isidentifier()]
+    if only:
+        case, variable = only
+        if variable not in os.environ:
+            print(f"skipped: {variable} is not set; see docs/testing.md")
+            return SKIP
+        cases = [case] if case in cases else []
+        os.environ["LD_LIBRARY_PATH"] = f"{os.environ[variable]}:{os.environ.get('LD_LIBRARY_PATH', '')}"
+
     failed = 0
     for case in cases:
         result = subprocess.run([program, f"--test-case={case}"], capture_output=True, text=True, timeout=90)

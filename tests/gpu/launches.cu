@@ -1,4 +1,6 @@
 // Launches that are refused, and errors that are pending before one.
+#include <gpucheck/compat.h>
+
 #include "scenario.hpp"
 
 static __global__ void mark(float* data) { data[0] = 42; }
@@ -45,6 +47,15 @@ GPU_CASE(launchLimits) {
   GPUCHECK_WARN(cudaGetLastError());
   expect(Cause::launchConfig, {"Grid Dimension X must be nonzero"});
   GPUCHECK_LAUNCH(mark<<<1, 1>>>(data));
+}
+
+GPU_CASE(dropInLaunchNames) {
+  float* data = allocate();
+  CUDA_CALL_KERNEL_AND_WAIT(spin<<<1, 1>>>(100'000'000));
+  CHECK(cudaStreamQuery(nullptr) == cudaSuccess);
+  expect(thrownBy([&] { CUDA_CALL_KERNEL_AND_WAIT(mark<<<0, 1>>>(data)); }), Cause::launchConfig, {"must be nonzero"});
+  mark<<<0, 1>>>(data);
+  expect(thrownBy([] { CUDA_CHECK_ERRORS(); }), Cause::launchConfig, {"must be nonzero"});
 }
 
 GPU_CASE(pendingError) {

@@ -20,7 +20,9 @@ causes = executable(
 test('causes', python, args: [files('each_case.py'), causes], env: test_env, kwargs: gpu)
 
 mismatch = executable('mismatch', 'mismatch.cpp', link_with: scenario_lib, dependencies: scenario_deps)
-test('mismatched cuBLAS', python, args: [files('each_case.py'), mismatch, 'other-cublas'], env: test_env, kwargs: gpu)
+foreach case, variable : {'mixedCublas': 'GPUCHECK_TEST_OTHER_CUBLAS', 'mixedDriver': 'GPUCHECK_TEST_OTHER_DRIVER'}
+  test(case, python, args: [files('each_case.py'), mismatch, case, variable], env: test_env, kwargs: gpu)
+endforeach
 
 if cpp.has_link_argument('-fsanitize=address') and get_option('b_sanitize') == 'none'
   sanitizer = executable('sanitizer', 'sanitizer.cpp', link_args: '-fsanitize=address', link_with: scenario_lib, dependencies: scenario_deps)

@@ -1,4 +1,4 @@
-// Run with a libcublas of another release first on the library path.
+// Each of these runs with a library of another release first on the library path.
 #include "scenario.hpp"
 
 GPU_CASE(mixedCublas) {
@@ -7,7 +7,13 @@ GPU_CASE(mixedCublas) {
   const float* a = allocate(std::size_t{n} * n);
   float* c = allocate(std::size_t{n} * n);
   const float one = 1;
-  GPUCHECK_WARN(cublasSgemmEx(blas, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, a, CUDA_R_16BF, n, a, CUDA_R_16BF, n, &one,
-                              c, CUDA_R_16BF, n));
+  GPUCHECK_WARN(cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, a, n, a, n, &one, c, n));
   expect(Cause::libraryMismatch, {"libcublas.so", "libcublasLt.so", "is version"});
+}
+
+GPU_CASE(mixedDriver) {
+  const Phrases says = {"do not match", "the loaded driver, ", "the kernel module is version "};
+  GPUCHECK_WARN(cudaFree(nullptr));
+  expect(Cause::driverSetup, says);
+  expectFromEveryLibrary(Cause::driverSetup, says);
 }

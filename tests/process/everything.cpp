@@ -66,6 +66,9 @@ int everything(bool flag, cudaError status) {
   GPUCHECK_C(GPUCHECK_ACTION_WARN, GPUCHECK_LIBRARY_CUDA, work());
   CUDA_CALL(standIn());
   CUDA_CHECK_ERRORS();
+#ifdef __CUDACC__
+  CUDA_CALL_KERNEL_AND_WAIT(kernel<float, 2><<<1, 1>>>(nullptr));
+#endif
   CHECK_CUDA(work())
   gpucheck::fail("text");
 }

@@ -1,6 +1,8 @@
 // Faults that other check macros have shipped with. Those that need a compiler or a process of their own are in
 // ../process.
-#define NDEBUG 1  // NOLINT(readability-identifier-naming)
+#ifndef NDEBUG
+#define NDEBUG
+#endif
 
 #include "../capture.hpp"
 #include "fake_cuda.hpp"

@@ -65,9 +65,9 @@ TEST_CASE("recorded evidence gives what the GPU tests demand") {
     for (const std::string& phrase : r.neverSays) CHECK_FALSE(has(text, phrase));
     causes.insert(r.cause);
   }
-  for (const char* cause : {"earlier_fault", "kernel_fault", "old_driver", "no_visible_device", "out_of_memory",
-                            "sanitizer", "wrong_architecture", "launch_config", "shutting_down", "bad_argument",
-                            "forked", "no_context", "capture_violation", "unknown"})
+  for (const char* cause : {"earlier_fault", "kernel_fault", "old_driver", "driver_setup", "library_mismatch",
+                            "no_visible_device", "out_of_memory", "sanitizer", "wrong_architecture", "launch_config",
+                            "shutting_down", "bad_argument", "forked", "no_context", "capture_violation", "unknown"})
     CHECK_MESSAGE(causes.count(cause) == 1, std::string(cause));
 }
 

@@ -95,6 +95,9 @@ template <class Policy>
   policyReturned(error);
 }
 
+// Forms go by value, so that a plain status stays in its register.
+// NOLINTBEGIN(performance-unnecessary-value-param)
+
 // The one call that a site makes on failure. `key` is a line number or a "line:expression" literal. Being static also
 // lets the optimiser drop `file` from the sites, where they all pass the same.
 template <class Policy, class F, class Key>
@@ -134,6 +137,8 @@ GPUCHECK_DETAIL_INLINE auto settle(F form, Key key, const char* file, const char
   if (GPUCHECK_DETAIL_UNLIKELY(form.failed())) outcome.held = carryOn<Keep>(form, key, file, function);
   return outcome;
 }
+
+// NOLINTEND(performance-unnecessary-value-param)
 
 /// What GPUCHECK_TRY returns. It cannot be copied, so an Expected<std::any> cannot take it for a value.
 class Propagated {
