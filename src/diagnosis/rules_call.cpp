@@ -14,8 +14,11 @@ namespace {
 
 std::string_view statusName(const Call& call) { return infoOf(builtInLibrary(call.library), call.status).name; }
 
+std::string directoryOf(const LoadedLibrary& library) { return library.path.substr(0, library.path.rfind('/')); }
+
 std::string describe(const LoadedLibrary& library) {
   const int version = library.version;
+  if (version == 0) return library.path + " does not record its version";
   return fmt::format("{} is version {}.{}.{}", library.path, version / 10000, version / 100 % 100, version % 100);
 }
 
@@ -61,10 +64,14 @@ Verdict mismatchedLibraries(const Call& call, const Evidence& evidence) {
   if (endsWith(statusName(call), "_VERSION_MISMATCH") && !contains(statusName(call), "SERIALIZATION"))
     return Diagnosis{Cause::libraryMismatch, "the library's parts come from different releases", {}, advice};
   // Any status may come of it: a valid cublasSgemm gave NOT_INITIALIZED with 13.0.0 over 13.1.0.
-  if (evidence.cublasLt.version == 0 || evidence.cublas.version == evidence.cublasLt.version) return std::nullopt;
+  const LoadedLibrary& cublas = evidence.cublas;
+  const LoadedLibrary& lt = evidence.cublasLt;
+  const bool differ = cublas.version != 0 ? cublas.version != lt.version : directoryOf(cublas) != directoryOf(lt);
+  if (lt.version == 0 || !differ) return std::nullopt;
   return Diagnosis{Cause::libraryMismatch,
-                   "cuBLAS and cuBLASLt come from different releases, which can fail valid calls",
-                   {describe(evidence.cublas), describe(evidence.cublasLt)},
+                   fmt::format("cuBLAS and cuBLASLt come from different {}, which can fail valid calls",
+                               cublas.version != 0 ? "releases" : "installations"),
+                   {describe(cublas), describe(lt)},
                    advice};
 }
 

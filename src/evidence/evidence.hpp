@@ -48,7 +48,7 @@ struct Device {
 
 struct LoadedLibrary {
   std::string path;
-  int version = 0;  // 130201 is 13.2.1
+  int version = 0;  // 130201 is 13.2.1; 0 if not known
 };
 
 struct Evidence {

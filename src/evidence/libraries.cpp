@@ -1,14 +1,19 @@
 #include "evidence/libraries.hpp"
 
+#include <dirent.h>
 #include <fmt/format.h>
 #include <gpucheck/detail/hooks.h>
 
 #include <array>
+#include <cstdio>
+#include <cstring>
 #include <new>
+#include <tuple>
 #include <utility>
 
 #include "support/found.hpp"
 #include "support/symbols.hpp"
+#include "support/text.hpp"
 
 namespace gpucheck::detail {
 namespace {
@@ -25,13 +30,40 @@ std::optional<LoadedLibrary> examine(std::initializer_list<const char*> sonames,
   return LoadedLibrary{pathOf(getProperty), version};
 }
 
+/// Reads "13.1.0" at the start of `text` as 130100, or gives 0.
+int versionIn(const std::string& text) {
+  int major = 0;
+  int minor = 0;
+  int patch = 0;
+  return std::sscanf(text.c_str(), "%2d.%2d.%2d", &major, &minor, &patch) == 3 ? (major * 100 + minor) * 100 + patch
+                                                                               : 0;
+}
+
+/// The release of a libcublas, from its file's name or from the pip package that holds it; 0 if neither says.
+int installedVersion(const std::string& path, int major) {
+  const auto suffix = path.rfind(".so.");
+  if (const int version = suffix != std::string::npos ? versionIn(path.substr(suffix + 4)) : 0) return version;
+  const auto package = path.rfind("/nvidia/");
+  if (package == std::string::npos) return 0;
+  const std::unique_ptr<DIR, int (*)(DIR*)> packages(opendir(path.substr(0, package).c_str()), closedir);
+  while (const dirent* entry = packages ? readdir(packages.get()) : nullptr) {
+    const std::string name = entry->d_name;
+    const int version = startsWith(name, "nvidia_cublas") ? versionIn(name.substr(name.find('-') + 1)) : 0;
+    if (version / 10000 == major) return version;
+  }
+  return 0;
+}
+
 /// The first cuBLAS in the global scope is the one that calls reach, with the cuBLASLt of its major version.
 std::optional<std::pair<LoadedLibrary, LoadedLibrary>> findCublas() {
   std::optional<LoadedLibrary> cublas = examine({}, "cublasGetProperty");
   if (!cublas) cublas = examine({"libcublas.so.13", "libcublas.so.12"}, "cublasGetProperty");
   if (!cublas) return std::nullopt;
   const std::string soname = fmt::format("libcublasLt.so.{}", cublas->version / 10000);
-  return std::pair(*cublas, examine({soname.c_str()}, "cublasLtGetProperty").value_or(LoadedLibrary()));
+  const LoadedLibrary lt = examine({soname.c_str()}, "cublasLtGetProperty").value_or(LoadedLibrary());
+  // cublasGetProperty passes the question on to cuBLASLt, so an equal answer proves nothing.
+  if (cublas->version == lt.version) cublas->version = installedVersion(cublas->path, lt.version / 10000);
+  return std::pair(*cublas, lt);
 }
 
 template <class Function>

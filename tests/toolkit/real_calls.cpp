@@ -43,6 +43,8 @@ void start() {
 }
 
 void arguments() {
+  int version = 0;
+  GPUCHECK_WARN(cublasGetProperty(static_cast<libraryPropertyType>(3), &version));
   GPUCHECK_WARN(cufftExecC2C(12345, nullptr, nullptr, CUFFT_FORWARD));
   cusparseDnVecDescr_t vector = nullptr;
   GPUCHECK_WARN(cusparseCreateDnVec(&vector, -1, nullptr, CUDA_R_32F));

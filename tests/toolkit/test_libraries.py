@@ -1,7 +1,9 @@
 """The real libraries, failing for real without a working driver."""
 
-import ctypes.util
+import ctypes
 import os
+import re
+import shutil
 from pathlib import Path
 
 from harness import JSON, Case, built, main, reports, run
@@ -52,6 +54,26 @@ class Libraries(Case):
         for name, report in found.items():
             self.assertEqual(report["cause"], "bad_argument", report)
             self.assertEqual([words.get(name, "none") in line for line in report["seen"]], [True] * (name in words), report)
+
+    def test_a_cublas_from_elsewhere_is_blamed_unless_it_is_the_same_release(self):
+        installed = Path(re.search(r"=> (\S+/libcublas\.so\S*)", run("ldd", built("REAL_CALLS")).stdout)[1])
+        directory = self.scratch / "nvidia/cublas/lib"
+        directory.mkdir(parents=True)
+        shutil.copy(installed, directory)
+
+        def diagnose():
+            # Preloaded, since the program's rpath would win over the library path.
+            return reports(self.succeed(built("REAL_CALLS"), env=JSON | {"LD_PRELOAD": str(directory / installed.name)}).stderr)[0]
+
+        report = diagnose()
+        self.assertEqual(report["cause"], "library_mismatch")
+        self.assertIn("does not record its version", report["seen"][0])
+        real = report["seen"][1].split()[-1]
+        other = real.split(".")[0] + ".99.1"
+        (self.scratch / f"nvidia_cublas-{other}.7.dist-info").mkdir()
+        self.assertEqual(diagnose()["seen"][0], f"{directory / installed.name} is version {other}")
+        (self.scratch / f"nvidia_cublas-{other}.7.dist-info").rename(self.scratch / f"nvidia_cublas-{real}.7.dist-info")
+        self.assertEqual(diagnose()["cause"], "bad_argument")
 
     def test_a_cufft_program_links_no_other_cuda_library(self):
         self.assertIn("CUFFT_INVALID_PLAN", self.succeed(built("CUFFT_ONLY")).stderr)
