@@ -44,10 +44,11 @@ def healthy_runs(workloads: str) -> None:
 
 def late_faults(workloads: str) -> None:
     print("\n| Wait | Runs in which it succeeded after the fault | Launch to error, ms |\n| --- | --- | --- |")
-    for mode in ("checked", "unchecked"):
-        runs = [measure([workloads, mode], ARMED) for _ in range(20)]
+    waits = {"device": "`cudaDeviceSynchronize`, checked", "stream": "`cudaStreamSynchronize`, checked", "unchecked": "unchecked"}
+    for mode, label in waits.items():
+        runs = [measure([workloads, "window", mode], ARMED) for _ in range(20 if mode == "unchecked" else 100)]
         times = [run["ms"] for run in runs]
-        print(f"| {mode} | {sum(run['false successes'] > 0 for run in runs)} of 20 | {min(times):.0f} to {max(times):.0f} |")
+        print(f"| {label} | {sum(run['false successes'] > 0 for run in runs)} of {len(runs)} | {min(times):.0f} to {max(times):.0f} |")
 
 
 def large_dump(workloads: str, locate: str) -> None:

@@ -1,4 +1,4 @@
-// Usage: workloads time ROUNDS | checked | unchecked | full. Prints one JSON object, for locate.py.
+// Usage: workloads time ROUNDS | window device|stream|unchecked | full. Prints one JSON object, for locate.py.
 #include <cublas_v2.h>
 
 #include <algorithm>
@@ -71,17 +71,19 @@ void timeWorkloads(float* x, int rounds, double startUp) {
 }
 
 /// A tight loop of launches and waits, whose last launch faults. Which wait tells, and how late?
-void measureWindow(float* data, bool isChecked) {
+void measureWindow(float* data, const std::string& wait) {
+  const auto succeeds = [&] {
+    if (wait == "device") return GPUCHECK_WARN(cudaDeviceSynchronize());
+    return wait == "stream" ? GPUCHECK_WARN(cudaStreamSynchronize(nullptr)) : cudaDeviceSynchronize() == cudaSuccess;
+  };
   for (int i = 0; i < 1000; ++i) {
     store<<<1, 1>>>(data, 0);
-    GPUCHECK(cudaDeviceSynchronize());
+    succeeds();
   }
   store<<<1, 1>>>(data, 1L << 34);
   const auto start = Clock::now();
   int falseSuccesses = 0;
-  while ((isChecked ? GPUCHECK_WARN(cudaDeviceSynchronize()) : cudaDeviceSynchronize() == cudaSuccess) &&
-         microsecondsSince(start) < 5e6)
-    ++falseSuccesses;
+  while (succeeds() && microsecondsSince(start) < 5e6) ++falseSuccesses;
   std::printf(R"({"false successes": %d, "ms": %f})", falseSuccesses, microsecondsSince(start) / 1000);
 }
 
@@ -95,7 +97,7 @@ int main(int argc, char** argv) try {
   GPUCHECK_LAUNCH(empty<<<1, 1>>>());
   GPUCHECK(cudaDeviceSynchronize());
   if (mode == "time" && argc > 2) timeWorkloads(data, std::stoi(argv[2]), microsecondsSince(start));
-  if (mode == "checked" || mode == "unchecked") measureWindow(data, mode == "checked");
+  if (mode == "window" && argc > 2) measureWindow(data, argv[2]);
   if (mode == "full") {
     const auto device = gpucheck::resultOf<cudaDeviceProp>([](auto* out) { return cudaGetDeviceProperties(out, 0); });
     faultOnFullGpu<<<2U * static_cast<unsigned>(device.multiProcessorCount), 1024>>>(data, 1L << 34);

@@ -12,7 +12,14 @@
 #include <unistd.h>
 
 enum { notReady = 600, firstFaultCode = 700, lastFaultCode = 721, nonBlocking = 1, relaxedCapture = 2 };
-enum { gapUs = 2000, patienceUs = 3000, busyGapUs = 300000, drainUs = 2000000, dumpUs = 30000000 };
+enum {
+  gapUs = 2000,
+  patienceUs = 3000,
+  idlePatienceUs = 200000,
+  busyGapUs = 300000,
+  drainUs = 2000000,
+  dumpUs = 30000000
+};
 
 static struct {
   int (*ctxGetCurrent)(void**);
@@ -37,7 +44,8 @@ static struct {
 struct Watch {
   unsigned long long contextId;
   void* stream;
-  int64_t nextFence;
+  int64_t lastFence;
+  bool wasBusy;
 };
 
 static struct Watch watches[32];
@@ -92,12 +100,15 @@ static int isDumpWriter(struct dl_phdr_info* library, size_t size, void* unused)
   return strstr(library->dlpi_name, "libcudadebugger") != NULL;
 }
 
-/* Gives up after `limitUs`, unless the driver has loaded its dump writer, which it does within 2 ms of a fault. */
+/* The driver loads its dump writer at a fault, usually within 2 ms. */
+static bool isDumping(void) { return dl_iterate_phdr(isDumpWriter, NULL) != 0; }
+
+/* Gives up after `limitUs`, unless a dump has begun. */
 static bool completes(void* event, int64_t limitUs) {
   const int64_t start = nowUs();
   while (cu.eventQuery(event) == notReady) {
     const int64_t waited = nowUs() - start;
-    if (waited > dumpUs || (waited > limitUs && dl_iterate_phdr(isDumpWriter, NULL) == 0)) return false;
+    if (waited > dumpUs || (waited > limitUs && !isDumping())) return false;
     if (waited > patienceUs) usleep(200);
   }
   return true;
@@ -109,31 +120,31 @@ static struct Watch* watchOf(unsigned long long contextId) {
   for (size_t i = 0; i < watchCount && i < capacity; ++i)
     if (watches[i].contextId == contextId) return &watches[i];
   struct Watch* watch = &watches[watchCount++ % capacity];
-  *watch = (struct Watch){contextId, NULL, 0};
+  *watch = (struct Watch){contextId, NULL, 0, false};
   return watch;
 }
 
-static bool fence(bool always) {
+static bool fence(bool always, bool deviceIsIdle) {
   void* context = NULL;
   unsigned long long id = 0;
   if (cu.ctxGetCurrent(&context) != 0 || context == NULL || cu.ctxGetId(context, &id) != 0) return false;
   pthread_mutex_lock(&stateMutex);
   struct Watch watch = *watchOf(id);
   pthread_mutex_unlock(&stateMutex);
-  if (!always && nowUs() < watch.nextFence) return false;
+  /* The stream can share a hardware queue with a long kernel. Back off then, so that a healthy run does not pay. */
+  if (!always && nowUs() - watch.lastFence < (watch.wasBusy && !deviceIsIdle ? busyGapUs : gapUs)) return false;
 
   int mode = relaxedCapture; /* or a query would break another thread's stream capture */
   void* event = NULL;
-  bool isBusy = false;
   cu.exchangeCaptureMode(&mode);
   if ((watch.stream != NULL || cu.streamCreate(&watch.stream, nonBlocking) == 0) && cu.eventCreate(&event, 0) == 0) {
-    isBusy = cu.eventRecord(event, watch.stream) == 0 && !completes(event, patienceUs);
+    watch.wasBusy =
+        cu.eventRecord(event, watch.stream) == 0 && !completes(event, deviceIsIdle ? idlePatienceUs : patienceUs);
     cu.eventDestroy(event);
   }
   cu.exchangeCaptureMode(&mode);
 
-  /* The stream can share a hardware queue with a long kernel. Back off, so that a healthy run does not pay for it. */
-  watch.nextFence = nowUs() + (isBusy ? busyGapUs : gapUs);
+  watch.lastFence = nowUs();
   pthread_mutex_lock(&stateMutex);
   *watchOf(id) = watch;
   pthread_mutex_unlock(&stateMutex);
@@ -156,11 +167,11 @@ static int drainCurrent(void* context) {
     if (status == 0) completes(event, drainUs);
     cu.eventDestroy(event);
   }
-  fence(true);
-  return dl_iterate_phdr(isDumpWriter, NULL) != 0 ? gpucheckAwaitFault() : faultCode();
+  fence(true, true);
+  return isDumping() ? gpucheckAwaitFault() : faultCode();
 }
 
-bool gpucheckFence(void) { return findDriver() && fence(false); }
+bool gpucheckFence(bool deviceIsIdle) { return findDriver() && fence(false, deviceIsIdle) && isDumping(); }
 
 int gpucheckDrain(void) {
   int count = 0;

@@ -10,9 +10,10 @@ extern "C" {
 #endif
 
 /* NOLINTBEGIN(modernize-redundant-void-arg) */
-/* Returns once any dump that the current context has begun is complete. False if it did not look, which it does at most
- * every 2 ms: on an H100 a fault holds its kernel up for 5 ms, so none can hide in a shorter gap. */
-bool gpucheckFence(void);
+/* Returns once any dump that the current context has begun is complete, and says whether there may be one. It looks at
+ * most every 2 ms: on an H100 a fault holds its kernel up for 5 ms, so none can hide in a shorter gap. If the caller
+ * has just waited for the whole device, nothing but a fault can delay the look, and it is more patient. */
+bool gpucheckFence(bool deviceIsIdle);
 
 /* Waits up to two seconds for the work of each context, then fences. Returns a fault's code if one has surfaced. */
 int gpucheckDrain(void);

@@ -142,13 +142,16 @@ bool gpucheck::locateFaults(Dumps dumps) noexcept {
   return armed != nullptr;
 }
 
-int gpucheckDetailAwaitLateFault() try {
+int gpucheckDetailAwaitLateFault(int deviceIsIdle) try {
   using namespace gpucheck::detail;
   const State* state = armed;
-  if (state == nullptr || !gpucheckFence()) return 0;
-  // The driver runs by now, so this comes before its own handler. It covers an exit from another thread.
-  if (static std::atomic<bool> registered{false}; !registered.exchange(true)) std::atexit(drain);
-  return !state->checkSawFault && !state->place.dumpsOf(getpid()).empty() ? gpucheckAwaitFault() : 0;
+  if (state == nullptr) return 0;
+  // Once the driver runs, this comes before its own handler. It covers an exit from another thread.
+  if (static std::atomic<bool> registered{false}; deviceIsIdle != 0 && !registered && !registered.exchange(true))
+    std::atexit(drain);
+  return gpucheckFence(deviceIsIdle != 0) && !state->checkSawFault && !state->place.dumpsOf(getpid()).empty()
+             ? gpucheckAwaitFault()
+             : 0;
 } catch (const std::bad_alloc&) {
   return 0;
 }

@@ -2,4 +2,4 @@
  * in this object by name, and it refers to gpucheck-locate. */
 #include <gpucheck/detail/hooks.h>
 
-int (*const gpucheckKeepLocate)(void) = gpucheckDetailAwaitLateFault;
+int (*const gpucheckKeepLocate)(void) = gpucheckDetailDrainDevices;

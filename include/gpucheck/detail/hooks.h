@@ -10,7 +10,7 @@ extern "C" {
 /* NOLINTBEGIN(modernize-redundant-void-arg, readability-implicit-bool-conversion): C reads this too */
 GPUCHECK_DETAIL_API void gpucheckDetailForgetCudnnMessage(void);
 /* These two are in gpucheck-locate, whose packages define GPUCHECK_WITH_LOCATE. They return a fault's code, or 0. */
-GPUCHECK_DETAIL_API int gpucheckDetailAwaitLateFault(void);
+GPUCHECK_DETAIL_API int gpucheckDetailAwaitLateFault(int deviceIsIdle);
 GPUCHECK_DETAIL_API int gpucheckDetailDrainDevices(void);
 #ifdef __cplusplus
 }
@@ -33,7 +33,8 @@ static GPUCHECK_DETAIL_INLINE int gpucheckDetailAfterCall(int status, const char
 #ifdef GPUCHECK_WITH_LOCATE
   if (status == 0 && (!*text || __builtin_strstr(text, "Synchronize") ||
                       (__builtin_strstr(text, "Memcpy") && !__builtin_strstr(text, "Async"))))
-    return gpucheckDetailAwaitLateFault();
+    return gpucheckDetailAwaitLateFault(__builtin_strstr(text, "DeviceSynchronize") ||
+                                        __builtin_strstr(text, "CtxSynchronize"));
 #endif
   (void)text;
   return status;
