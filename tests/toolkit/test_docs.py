@@ -1,0 +1,60 @@
+"""Every snippet in the README and docs/ compiles, and every link leads somewhere."""
+
+import os
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+from harness import ROOT, Case, built, main
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+INCLUDE = f"-I{ROOT}/include"
+HOST = [INCLUDE, *shlex.split(os.environ["TOOLKIT_FLAGS"]), "-Wall", "-Wextra", "-Werror", "-fsyntax-only"]
+
+
+class Docs(Case):
+    def snippets(self, language):
+        found = [code for page in PAGES for code in re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)]
+        self.assertTrue(found)
+        return found
+
+    def compile(self, code, name, *command):
+        (self.scratch / name).write_text(code)
+        self.succeed(*command, name, cwd=self.scratch)
+
+    def test_cpp(self):
+        for code in self.snippets("cpp"):
+            standard = "-std=c++2b" if "/expected.hpp" in code else "-std=c++17"
+            testing = ["-DGPUCHECK_TESTING"] if "/testing.hpp" in code else []
+            self.compile(code, "snippet.cpp", *shlex.split(os.environ["CXX"]), standard, *testing, *HOST)
+
+    def test_cuda(self):
+        for code in self.snippets("cuda"):
+            self.compile(code, "snippet.cu", built("NVCC"), "-std=c++17", INCLUDE, "-c")
+
+    def test_c(self):
+        if not shutil.which("mpicc"):
+            self.skipTest("no mpicc")
+        for code in self.snippets("c"):
+            self.compile(code, "snippet.c", "mpicc", "-std=c11", "-Wpedantic", *HOST)
+
+    def test_fortran(self):
+        for code in self.snippets("fortran"):
+            self.compile(code, "snippet.f90", "gfortran", f"-I{Path(built('FORTRAN_LIB')).parent}", "-c")
+
+    def test_build_files_are_those_that_the_package_tests_use(self):
+        for language, name in (("meson", "meson.build"), ("cmake", "CMakeLists.txt")):
+            used = (ROOT / "tests/packages/consumer" / name).read_text().splitlines()
+            for line in "".join(self.snippets(language)).splitlines():
+                self.assertIn(line, used)
+
+    def test_links(self):
+        for page in PAGES:
+            for path, anchor in re.findall(r"\]\(([\w./]*)#?([\w-]*)\)", page.read_text()):
+                text = (page.parent / path if path else page).read_text()
+                headings = [heading.lower().replace(" ", "-") for heading in re.findall(r"^#+ (.*)", text, re.M)]
+                self.assertIn(anchor, ["", *headings], f"{page.name}: {path}")
+
+
+main()
