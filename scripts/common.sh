@@ -37,7 +37,8 @@ set_up() {
 
   # What meson finds depends on what is installed, so it looks again when that changes.
   local found
-  found="$(command -v nvcc gfortran clang++ mpicc.openmpi mpicc.mpich || true) $(pkg-config --list-all | cksum) $(has_gpu && echo GPU || true)"
+  found="$(command -v nvcc gfortran clang++ mpicc.openmpi mpicc.mpich || true) $(pkg-config --list-all | cksum)"
+  found+=" $(missing_packages doctest:doctest/doctest.h) $(if has_gpu; then echo GPU; fi)"
   if [ "$found" != "$(cat "$build/found" 2>/dev/null)" ]; then
     local again=()
     [ ! -f "$build/build.ninja" ] || again=(--wipe)

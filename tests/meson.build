@@ -1,6 +1,10 @@
-doctest_dep = dependency('doctest', required: get_option('tests'))
+doctest_dep = dependency('doctest', required: get_option('tests').disabled() ? get_option('tests') : false)
 if not doctest_dep.found()
-  subdir_done()
+  # Debian 12's package has no pkg-config file.
+  if not cpp.has_header('doctest/doctest.h', required: get_option('tests'))
+    subdir_done()
+  endif
+  doctest_dep = declare_dependency()
 endif
 
 python = find_program('python3')
