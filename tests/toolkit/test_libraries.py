@@ -62,8 +62,10 @@ class Libraries(Case):
         shutil.copy(installed, directory)
 
         def diagnose():
-            # Preloaded, since the program's rpath would win over the library path.
-            return reports(self.succeed(built("REAL_CALLS"), env=JSON | {"LD_PRELOAD": str(directory / installed.name)}).stderr)[0]
+            # Preloaded, since the program's rpath would win over the library path. The copy has no cuBLASLt beside it.
+            path = f"{installed.parent}:{os.environ.get('LD_LIBRARY_PATH', '')}"
+            env = JSON | {"LD_PRELOAD": str(directory / installed.name), "LD_LIBRARY_PATH": path}
+            return reports(self.succeed(built("REAL_CALLS"), env=env).stderr)[0]
 
         report = diagnose()
         self.assertEqual(report["cause"], "library_mismatch")
