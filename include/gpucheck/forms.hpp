@@ -87,7 +87,7 @@ GPUCHECK_DETAIL_INLINE O noted(O outcome, const AddMessage& addMessage) {
 /// Lets the listed statuses pass, with no report and nothing left pending. The result converts to the status that came.
 template <class T, class... Expected>
 GPUCHECK_DETAIL_INLINE auto tolerate(const T& status, Expected... expected) noexcept {
-  const auto form = detail::asForm(status, "");
+  const auto form = detail::asForm(status);
   using S = decltype(form.status());
   static_assert(
       ((std::is_same_v<S, Expected> || (detail::idOf<S> != 0 && detail::idOf<S> == detail::idOf<Expected>)) && ...),
@@ -96,7 +96,7 @@ GPUCHECK_DETAIL_INLINE auto tolerate(const T& status, Expected... expected) noex
   const bool came = form.failed() && ((code == static_cast<int>(expected)) || ...);
   if (came) {
     if constexpr (detail::isRuntimeStatus<S>) gpucheckDetailClearPending(code);
-    detail::forgetDriverLog();
+    if constexpr (detail::idOf<S> != 0) detail::forgetDriverLog();
   }
   return detail::Tolerated<std::remove_const_t<decltype(form)>>{{}, form, came};
 }

@@ -12,7 +12,7 @@ namespace detail {
 /// Turns what a function was given into a form. The call has run by now, so its own failure beats an injected one.
 template <class T>
 GPUCHECK_DETAIL_INLINE auto received(const T& status, [[maybe_unused]] Location where) noexcept {
-  auto form = asForm(status, "");
+  auto form = asForm(status);
 #ifdef GPUCHECK_TESTING
   auto outcome = settle(form, where.line(), where.file(), where.function());
   if (shouldInjectFor(&form, "") && !outcome.failed())
@@ -70,10 +70,10 @@ template <class T, class Policy = GPUCHECK_DETAIL_DEFAULT, class Fn>
   T value{};
 #ifdef GPUCHECK_TESTING
   const auto form = detail::shouldInject("") ? detail::Injected{{where.line(), where.file(), where.function()}}
-                                             : detail::settle(detail::asForm(std::forward<Fn>(fn)(&value), ""),
+                                             : detail::settle(detail::asForm(std::forward<Fn>(fn)(&value)),
                                                               where.line(), where.file(), where.function());
 #else
-  const auto form = detail::asForm(std::forward<Fn>(fn)(&value), "");
+  const auto form = detail::asForm(std::forward<Fn>(fn)(&value));
 #endif
   return detail::checkAndYield<Policy>(form, std::move(value), where);
 }

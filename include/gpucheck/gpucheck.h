@@ -54,8 +54,6 @@ static inline int gpucheckDetailCheck(GpucheckAction action, int library, int st
 static GPUCHECK_DETAIL_INLINE int gpucheckStatus(GpucheckAction action, GpucheckLibrary library, int status,
                                                  const char* operation, const char* file, int line,
                                                  const char* function) {
-  if ((library == GPUCHECK_LIBRARY_CUDA || library == GPUCHECK_LIBRARY_DRIVER) && operation)
-    status = gpucheckDetailAfterCall(status, operation);
   return status == 0 || gpucheckDetailCheck(action, (int)library, status, "", operation, file, line, function);
 }
 /* NOLINTEND(readability-implicit-bool-conversion) */

@@ -3,6 +3,7 @@
 
 #include <system_error>
 #include <type_traits>
+#include <utility>
 
 #include "detail/config.h"
 
@@ -92,18 +93,31 @@ inline constexpr int idOf = 0;
 template <class S>
 inline constexpr int idOf<S, std::void_t<decltype(StatusTraits<S>::builtIn)>> = StatusTraits<S>::builtIn;
 
+/// A copy, since a use of the traits' own array would make a unique symbol of it.
+template <class S, std::size_t... Index>
+constexpr auto copyRows(std::index_sequence<Index...> /*unused*/) noexcept {
+  struct Rows {
+    StatusInfo all[sizeof...(Index)];
+  };
+  return Rows{{StatusTraits<S>::statuses[Index]...}};
+}
+
+template <class S>
+GPUCHECK_DETAIL_HIDDEN inline constexpr auto rowsOf =
+    copyRows<S>(std::make_index_sequence<sizeof StatusTraits<S>::statuses / sizeof(StatusInfo)>());
+
 template <class S>
 constexpr Library describeLibrary() noexcept {
   if constexpr (idOf<S> != 0) {
     return {idOf<S>};
   } else {
-    const auto& rows = StatusTraits<S>::statuses;
+    const auto& rows = rowsOf<S>.all;
     return {0, StatusTraits<S>::library, rows, rows + sizeof rows / sizeof rows[0]};
   }
 }
 
 template <class S>
-inline constexpr Library libraryOf = describeLibrary<S>();
+GPUCHECK_DETAIL_HIDDEN inline constexpr Library libraryOf = describeLibrary<S>();
 
 template <class S>
 using IfStatus = std::enable_if_t<isStatus<S>, int>;

@@ -24,7 +24,8 @@ class Injection {
   /// Fails the nth check of a call to `function`, such as "cudaMalloc", and counts only those.
   template <class S, detail::IfStatus<S> = 0>
   Injection(std::string function, S status, std::size_t nth = 1)
-      : plan_{{&detail::libraryOf<S>, static_cast<int>(status), detail::Origin::injected}, std::move(function), nth} {
+      : function_(std::move(function)),
+        plan_{{&detail::libraryOf<S>, static_cast<int>(status), detail::Origin::injected}, function_, nth} {
     detail::install(plan_);
   }
 
@@ -36,7 +37,8 @@ class Injection {
   [[nodiscard]] bool fired() const noexcept { return plan_.nth != 0 && checks() >= plan_.nth; }
 
  private:
-  detail::InjectionPlan plan_;
+  std::string function_;
+  detail::InjectionState plan_;
 };
 
 }  // namespace gpucheck::testing

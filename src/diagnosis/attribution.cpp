@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "diagnosis/call.hpp"
+#include "model/call.hpp"
 #include "support/text.hpp"
 
 namespace gpucheck::detail {
@@ -25,9 +25,18 @@ std::string essenceOf(std::string_view function) {
 
 /// The runtime's own messages name neither code nor function, so the call itself has to bear them out.
 bool bearsOut(const Call& call, std::string_view message) {
-  if (calleeOf(call).empty() || call.library != GPUCHECK_LIBRARY_CUDA) return false;
+  if (!call.callee || call.library != GPUCHECK_LIBRARY_CUDA) return false;
   return call.status == static_cast<int>(CudaStatus::invalidValue) && endsWith(message, "cannot be NULL") &&
          (contains(call.expression, "(nullptr") || contains(call.expression, "(NULL"));
+}
+
+/// Whether a pending error can only be this entry's. The program's own driver calls are logged too, and leave none. A
+/// refused launch is taken at its word, since that is what the last error is read for.
+bool isOnlyCandidate(const LogEntry& entry, const Evidence& evidence) {
+  return functionNamed(entry.function).does(trait::launches) ||
+         std::none_of(evidence.log.begin(), evidence.log.end(), [&](const LogEntry& other) {
+           return other.function.empty() || (other.code == entry.code && other.function != entry.function);
+         });
 }
 
 }  // namespace
@@ -52,23 +61,29 @@ const LogEntry* ownEntry(const Call& call, const Evidence& evidence) {
   // Runtimes before CUDA 13 report the driver's invalid value from a launch as an invalid configuration.
   const int code = call.status == static_cast<int>(CudaStatus::invalidConfiguration) ? 1 : call.status;
   if (entry->code != code) return nullptr;
-  if (readsLastError(call)) return entry;
-  if (isLaunch(call)) return startsWith(entry->function, "cuLaunch") ? entry : nullptr;
-  const std::string_view callee = calleeOf(call);
-  return !callee.empty() && isSameOperation(callee, entry->function) ? entry : nullptr;
+  if (isLaunch(call) && functionNamed(entry->function).does(trait::launches)) return entry;
+  if (call.callee) {
+    if (!call.callee.does(trait::readsLastError))
+      return isSameOperation(call.callee.name, entry->function) ? entry : nullptr;
+  } else if (!isLaunch(call) || showsLaunch(call)) {
+    return nullptr;
+  }
+  // What is left reads the last error: by name, or after a function that launches and may do more.
+  return isOnlyCandidate(*entry, evidence) ? entry : nullptr;
 }
 
 std::string_view ownLibraryMessage(const Call& call, const Evidence& evidence) noexcept {
-  const std::string_view callee = calleeOf(call);
   const std::string_view message = trimmed(evidence.libraryMessage);
-  if (callee.empty()) return {};
+  if (!call.callee) return {};
   // The check cleared cuDNN's message before such a call.
   if (call.library == GPUCHECK_LIBRARY_CUDNN) return startsWith(call.expression, "cudnn") ? message : "";
-  // NCCL opens with "AllReduce : " where it names a function. Making a communicator never fails silently.
+  // NCCL opens with "AllReduce : " where it names a function. Making a communicator or ending a group never fails
+  // silently.
   const auto colon = message.find(" : ");
   const bool namesFunction = colon != std::string_view::npos && message.find(' ') == colon;
-  const bool isOwn = namesFunction ? endsWith(callee, message.substr(0, colon)) : createsSomething(call);
-  return isOwn ? message : "";
+  const bool isOwn =
+      namesFunction ? endsWith(call.callee.name, message.substr(0, colon)) : call.callee.does(trait::creates);
+  return isOwn || call.callee.does(trait::endsGroup) ? message : "";
 }
 
 }  // namespace gpucheck::detail

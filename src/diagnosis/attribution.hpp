@@ -6,7 +6,7 @@
 
 #include <string_view>
 
-#include "evidence/evidence.hpp"
+#include "model/evidence.hpp"
 
 namespace gpucheck::detail {
 

@@ -1,24 +1,29 @@
+#include "diagnosis/diagnose.hpp"
+
 #include <fmt/format.h>
 
 #include "diagnosis/attribution.hpp"
-#include "diagnosis/call.hpp"
 #include "diagnosis/rules.hpp"
+#include "model/call.hpp"
+#include "status/meanings.hpp"
 #include "status/tables.hpp"
 
 namespace gpucheck::detail {
 namespace {
 
 Diagnosis firstVerdict(const Call& call, const Evidence& evidence) {
-  for (const auto rule : {shuttingDown, unusableDriver, oldDriver, failedStart, lostContext, brokenCapture, outOfMemory,
-                          missingContext, wrongArchitecture, mismatchedLibraries, refusedLaunch, badArgument}) {
+  for (const auto rule : {particularMeaning, shuttingDown, unusableDriver, oldDriver, failedStart, lostContext,
+                          brokenCapture, outOfMemory, missingContext, wrongArchitecture, mismatchedLibraries,
+                          refusedLaunch, pendingError, refusedPinning, badArgument}) {
     if (Verdict verdict = rule(call, evidence)) return std::move(*verdict);
   }
   return {};
 }
 
 void addOwnWords(const Call& call, const Evidence& evidence, Diagnosis& diagnosis) {
+  // After any refused image the driver's last words are that it has no code for this GPU.
   const LogEntry* entry = ownEntry(call, evidence);
-  if (entry != nullptr && !entry->detail.empty()) diagnosis.seen.push_back("the driver says: " + entry->detail);
+  if (!isFrom(entry, trait::loadsCode)) quote(entry, diagnosis);
   if (const std::string_view message = ownLibraryMessage(call, evidence); !message.empty()) {
     const bool isCudnn = call.library == GPUCHECK_LIBRARY_CUDNN;
     diagnosis.seen.push_back(fmt::format("{}: {}", isCudnn ? "cuDNN stopped at" : "NCCL says", message));
@@ -27,6 +32,25 @@ void addOwnWords(const Call& call, const Evidence& evidence, Diagnosis& diagnosi
 
 }  // namespace
 
+Verdict particularMeaning(const Call& call, const Evidence& evidence) {
+  const Meaning* meaning = meaningOf(call.callee.name, call.status);
+  if (meaning == nullptr) return std::nullopt;
+  // These explain the status better than the table can.
+  if (mismatchedLibraries(call, evidence) || missingContext(call, evidence) || namesMissingDevice(call, evidence))
+    return std::nullopt;
+  Diagnosis diagnosis{meaning->cause, "", {}, meaning->advice};
+  diagnosis.description = meaning->description;
+  return diagnosis;
+}
+
+bool isFrom(const LogEntry* entry, std::uint32_t traits) noexcept {
+  return entry != nullptr && functionNamed(entry->function).does(traits);
+}
+
+void quote(const LogEntry* entry, Diagnosis& diagnosis) {
+  if (entry != nullptr && !entry->detail.empty()) diagnosis.seen.push_back("the driver says: " + entry->detail);
+}
+
 bool returned(const Call& call, CudaStatus code) noexcept {
   return isDirect(call) && call.status == static_cast<int>(code);
 }
@@ -34,8 +58,8 @@ bool returned(const Call& call, CudaStatus code) noexcept {
 const LogEntry* hiddenEntry(const Call& call, const Evidence& evidence, DriverStatus code) noexcept {
   const LogEntry* entry = latestEntry(evidence);
   // A null handle also gives "not initialised", without a word in the log.
-  const bool reachedDriver = call.condition != Condition::notInitialized || createsSomething(call);
-  const bool fits = mayHideCause(call) && !calleeOf(call).empty() && reachedDriver;
+  const bool reachedDriver = call.condition != Condition::notInitialized || call.callee.does(trait::creates);
+  const bool fits = mayHideCause(call) && call.callee && reachedDriver;
   return fits && entry != nullptr && entry->code == static_cast<int>(code) ? entry : nullptr;
 }
 
@@ -57,7 +81,7 @@ Diagnosis diagnose(const Call& call, const Evidence& evidence) {
   const Cause cause = diagnosis.cause;
   if (cause == Cause::badArgument || cause == Cause::unknown || cause == Cause::earlierError)
     addOwnWords(call, evidence, diagnosis);
-  if (cause != Cause::earlierFault && cause != Cause::kernelFault && endsContext(evidence.contextStatus))
+  if (!isFault(cause) && showsDeadContext(evidence.contextStatus))
     diagnosis.seen.push_back("apart from that, the context is dead of " + faultOf(evidence.contextStatus));
   if (call.origin == Origin::injected) diagnosis.seen.emplace_back("gpucheck::testing injected this failure");
   return diagnosis;

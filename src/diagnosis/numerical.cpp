@@ -1,31 +1,45 @@
 // Results that come apart from the status: the call succeeds, and the mathematics fails.
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <initializer_list>
-
-#include "diagnosis/diagnosis.hpp"
+#include "diagnosis/diagnose.hpp"
 #include "support/text.hpp"
 
 namespace gpucheck::detail {
+namespace {
+
+struct InfoMeaning {
+  std::string_view families;  // parts of a routine's name; the first row that has one wins
+  const char* sentence;       // of a positive info, which is {0}
+};
+
+constexpr const char* notConverged = "the iteration did not converge";
+constexpr const char* singular = "the matrix is singular: the pivot in row {0}, counted from 1, is zero";
+constexpr InfoMeaning infoMeanings[] = {
+    {"potrf", "the leading minor of order {0} is not positive definite"},
+    {"sygvj hegvj", "if n is {0} or more, B is not positive definite; if {0} is n + 1, the iteration did not converge"},
+    {"sygvd hegvd",
+     "if n is less than {0}, B's leading minor of order {0} - n is not positive definite; otherwise the iteration "
+     "did not converge"},
+    {"syev heev gesvd geev", notConverged},
+    {"getrf sytrf potri trtri sytri gesv", singular},
+};
+
+}  // namespace
 
 Diagnosis diagnoseSolverInfo(long long info, std::string_view routine) {
-  const auto isOneOf = [routine](std::initializer_list<std::string_view> names) {
-    return std::any_of(names.begin(), names.end(), [routine](auto name) { return contains(routine, name); });
-  };
   Diagnosis diagnosis{Cause::numerical, "", {fmt::format("info = {}", info)}};
   if (info < 0) {
     diagnosis.summary =
         fmt::format("argument {}, not counting the handle, is not valid", 0 - static_cast<unsigned long long>(info));
-  } else if (isOneOf({"potrf"})) {
-    diagnosis.summary = fmt::format("the leading minor of order {} is not positive definite", info);
-  } else if (isOneOf({"getrf", "sytrf", "potri", "trtri", "sytri"}) || endsWith(routine, "gesv")) {
-    diagnosis.summary = fmt::format("the matrix is singular: the pivot in row {}, counted from 1, is zero", info);
-  } else if (isOneOf({"syev", "heev", "gesvd"})) {
-    diagnosis.summary = "the iteration did not converge";
-  } else {
-    diagnosis.summary = fmt::format("the computation broke down at minor, row or step {}", info);
+    return diagnosis;
   }
+  const auto meaning = [routine] {
+    for (const InfoMeaning& row : infoMeanings)
+      for (std::string_view families = row.families; !families.empty();)
+        if (contains(routine, takeUntil(families, ' '))) return row.sentence;
+    return "the computation broke down at minor, row or step {0}";
+  };
+  diagnosis.summary = fmt::format(fmt::runtime(meaning()), info);
   return diagnosis;
 }
 

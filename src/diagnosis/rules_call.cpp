@@ -1,11 +1,13 @@
 // The trouble is in this call, or in how the program was built.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 
 #include "diagnosis/attribution.hpp"
-#include "diagnosis/call.hpp"
 #include "diagnosis/rules.hpp"
+#include "model/call.hpp"
 #include "status/tables.hpp"
 #include "support/text.hpp"
 
@@ -23,23 +25,58 @@ std::string describe(const LoadedLibrary& library) {
 }
 
 /// The driver's line leaves out static shared memory, and so can say that 32768 exceeds 49152.
-bool explainSharedMemory(const std::string& line, Diagnosis& diagnosis) {
+bool explainSharedMemory(const Call& call, const std::string& line, const Device& device, Diagnosis& diagnosis) {
+  constexpr std::string_view beforeLimit = "maximum dynamic shared memory size of ";
   unsigned long dynamic = 0;
-  unsigned long limit = 0;
-  const char* const pattern =
-      "Requested dynamic shared memory size of %lu bytes exceeds maximum dynamic shared memory size of %lu";
-  if (std::sscanf(line.c_str(), pattern, &dynamic, &limit) != 2) return false;
+  const auto at = line.find(beforeLimit);
+  if (at == std::string::npos ||
+      std::sscanf(line.c_str(), "Requested dynamic shared memory size of %lu bytes exceeds", &dynamic) != 1)
+    return false;
+  const unsigned long limit = std::strtoul(&line[at + beforeLimit.size()], nullptr, 10);
   diagnosis.summary = "the block asks for too much shared memory";
+  diagnosis.repeatsStatus = false;
   diagnosis.seen.push_back(
       dynamic > limit
           ? fmt::format("{} bytes of dynamic shared memory exceed the limit of {}", dynamic, limit)
           : fmt::format("{} dynamic bytes and the kernel's static shared memory together exceed the limit of {}",
                         dynamic, limit));
-  diagnosis.advice = "use less, or raise cudaFuncAttributeMaxDynamicSharedMemorySize with cudaFuncSetAttribute";
+  // "opt-in maximum" is the limit that the program has set, which may or may not be the most that it could.
+  const bool isOptIn = contains(line, "opt-in");
+  const auto most = static_cast<unsigned long>(device.sharedMemoryOptIn);
+  if (most != 0 && (dynamic > most || limit >= most)) {
+    diagnosis.advice = fmt::format("use less: no attribute gives a block more than {} bytes on this GPU", most);
+  } else if (isOptIn && most == 0) {
+    diagnosis.advice = "use less";
+  } else {
+    diagnosis.advice =
+        call.library == GPUCHECK_LIBRARY_DRIVER
+            ? "use less, or raise CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES with cuFuncSetAttribute"
+            : "use less, or raise cudaFuncAttributeMaxDynamicSharedMemorySize with cudaFuncSetAttribute";
+  }
   return true;
 }
 
+/// The toolkits whose nvcc can build for a range of GPUs, as CUDA's version numbers; 0 for no limit.
+struct Support {
+  int firstSm, since, until;
+};
+constexpr Support architectures[] = {{121, 12090, 0}, {120, 12080, 0}, {110, 13000, 0},
+                                     {103, 12090, 0}, {100, 12080, 0}, {89, 11080, 0},
+                                     {75, 0, 0},      {50, 0, 13000},  {0, 0, 12000}};
+
 }  // namespace
+
+std::string architectureAdvice(int sm, int runtimeVersion) {
+  const Support& support = *std::find_if(std::begin(architectures), std::end(architectures) - 1,
+                                         [sm](const Support& row) { return sm >= row.firstSm; });
+  if (support.until != 0 && (runtimeVersion == 0 || runtimeVersion >= support.until))
+    return fmt::format("build with CUDA {}, for sm_{}: later toolkits have dropped this GPU", support.until / 1000 - 1,
+                       sm);
+  std::string advice = fmt::format("build with -gencode arch=compute_{0},code=sm_{0}, or -arch=sm_{0}", sm);
+  if (runtimeVersion < support.since && (runtimeVersion != 0 || support.since > 12000))
+    advice += fmt::format(", which needs CUDA {} or later", versionOf(support.since));
+  return advice;
+}
 
 Verdict wrongArchitecture(const Call& call, const Evidence& evidence) {
   const int sm = evidence.device.sm;
@@ -49,12 +86,13 @@ Verdict wrongArchitecture(const Call& call, const Evidence& evidence) {
       call.library != GPUCHECK_LIBRARY_NCCL && hiddenEntry(call, evidence, DriverStatus::noBinaryForGpu) != nullptr;
   if (returned(call, CudaStatus::noKernelImageForDevice)) {
     diagnosis.summary = "the program has no code for this GPU";
-    if (sm > 0) diagnosis.advice = fmt::format("build with -gencode arch=compute_{0},code=sm_{0}, or -arch=sm_{0}", sm);
+    if (sm > 0) diagnosis.advice = architectureAdvice(sm, call.runtimeVersion);
   } else if (isHidden || endsWith(statusName(call), "ARCH_MISMATCH")) {
     diagnosis.summary = "the library has no code for this operation on this GPU";
   } else {
     return std::nullopt;
   }
+  diagnosis.repeatsStatus = !isHidden;
   if (sm > 0) diagnosis.seen.push_back(fmt::format("{} is sm_{}", nameOf(evidence.device), sm));
   return diagnosis;
 }
@@ -62,7 +100,7 @@ Verdict wrongArchitecture(const Call& call, const Evidence& evidence) {
 Verdict mismatchedLibraries(const Call& call, const Evidence& evidence) {
   const char* const advice = "load them from one installation; LD_LIBRARY_PATH and pip packages often mix two";
   if (endsWith(statusName(call), "_VERSION_MISMATCH") && !contains(statusName(call), "SERIALIZATION"))
-    return Diagnosis{Cause::libraryMismatch, "the library's parts come from different releases", {}, advice};
+    return Diagnosis{Cause::libraryMismatch, "the library's parts come from different releases", {}, advice, true};
   // Any status may come of it: a valid cublasSgemm gave NOT_INITIALIZED with 13.0.0 over 13.1.0.
   const LoadedLibrary& cublas = evidence.cublas;
   const LoadedLibrary& lt = evidence.cublasLt;
@@ -85,29 +123,53 @@ Verdict refusedLaunch(const Call& call, const Evidence& evidence) {
       diagnosis.advice = "launch fewer threads per block, or give the kernel __launch_bounds__";
     }
   } else if (returned(call, CudaStatus::invalidValue)) {
-    if (!isLaunch(call) && (entry == nullptr || !startsWith(entry->function, "cuLaunch"))) return std::nullopt;
-  } else if (!returned(call, CudaStatus::invalidConfiguration) &&
-             !returned(call, CudaStatus::cooperativeLaunchTooLarge) &&
-             !returned(call, CudaStatus::invalidClusterSize)) {
+    // A launch function can be given bad arguments too, and a checked launch may be a function that does more.
+    const bool isKnown = entry != nullptr ? isFrom(entry, trait::launches) && !contains(entry->detail, " parameters ")
+                                          : showsLaunch(call) && !call.callee;
+    if (!isKnown) return std::nullopt;
+  } else if (returned(call, CudaStatus::invalidConfiguration) ||
+             returned(call, CudaStatus::cooperativeLaunchTooLarge) || returned(call, CudaStatus::invalidClusterSize)) {
+    diagnosis.repeatsStatus = true;
+  } else {
     return std::nullopt;
   }
-  if (entry != nullptr && !entry->detail.empty() && !explainSharedMemory(entry->detail, diagnosis))
-    diagnosis.seen.push_back("the driver says: " + entry->detail);
+  if (entry != nullptr && !explainSharedMemory(call, entry->detail, evidence.device, diagnosis))
+    quote(entry, diagnosis);
+  return diagnosis;
+}
+
+Verdict pendingError(const Call& call, const Evidence& evidence) {
+  const bool isInside = isLaunch(call) && !showsLaunch(call);
+  if (!isInside && !call.callee.does(trait::readsLastError)) return std::nullopt;
+  const LogEntry* entry = ownEntry(call, evidence);
+  if (entry == nullptr || entry->function.empty() || isFrom(entry, trait::launches)) return Diagnosis();
+  return Diagnosis{Cause::earlierError,
+                   isInside ? "an unchecked call in there failed, not a launch"
+                            : "an unchecked earlier call left this error pending",
+                   {returnOf(*entry)}};
+}
+
+Verdict refusedPinning(const Call& call, const Evidence& evidence) {
+  // The driver logs this for an address that is not mapped at all, too.
+  const LogEntry* entry = ownEntry(call, evidence);
+  if (!isFrom(entry, trait::allocatesHost) || !startsWith(entry->detail, "Failed to allocate physical memory"))
+    return std::nullopt;
+  Diagnosis diagnosis{Cause::unknown, "", {}, "pin less at a time, and only memory that is mapped and writable"};
+  diagnosis.description = "the system would not pin this range: there is no room for it, or it is not all writable";
   return diagnosis;
 }
 
 Verdict badArgument(const Call& call, const Evidence& evidence) {
-  if (call.library == GPUCHECK_LIBRARY_CUSPARSE || call.library == GPUCHECK_LIBRARY_CUSOLVER) {
-    if (endsWith(statusName(call), "ZERO_PIVOT") || endsWith(statusName(call), "MATRIX_SINGULAR"))
-      return Diagnosis{Cause::numerical, "the matrix has a zero pivot"};
+  Diagnosis diagnosis{Cause::badArgument, "the call rejected an argument"};
+  diagnosis.repeatsStatus = true;
+  if (endsWith(statusName(call), "ZERO_PIVOT") || endsWith(statusName(call), "MATRIX_SINGULAR")) {
+    diagnosis.cause = Cause::numerical;
+    diagnosis.summary = "the matrix has a zero pivot";
+    return diagnosis;
   }
-  if (readsLastError(call)) {
-    const LogEntry* entry = ownEntry(call, evidence);
-    if (entry == nullptr || startsWith(entry->function, "cuLaunch")) return std::nullopt;
-    return Diagnosis{Cause::earlierError, "an unchecked earlier call left this error pending", {returnOf(*entry)}};
-  }
-  if (call.condition != Condition::invalidArgument) return std::nullopt;
-  return Diagnosis{Cause::badArgument, "the call rejected an argument"};
+  // Without a log, a launch function's invalid value may be a limit or an argument.
+  const bool isUnclear = returned(call, CudaStatus::invalidDevice) || (isLaunch(call) && !evidence.logReadable);
+  return call.condition == Condition::invalidArgument && !isUnclear ? Verdict(diagnosis) : std::nullopt;
 }
 
 }  // namespace gpucheck::detail

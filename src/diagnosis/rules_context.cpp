@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include "diagnosis/attribution.hpp"
-#include "diagnosis/call.hpp"
 #include "diagnosis/rules.hpp"
-#include "support/text.hpp"
+#include "model/call.hpp"
+#include "status/meanings.hpp"
 
 namespace gpucheck::detail {
 namespace {
@@ -12,10 +12,11 @@ namespace {
 /// The code that ended the context, or 0.
 int faultCode(const Call& call, const Evidence& evidence) {
   if (isDirect(call) && endsContext(call.status)) return call.status;
+  if (isDirect(call) && showsDeadContext(call.status)) return evidence.contextStatus == call.status ? call.status : 0;
   // A bad argument is bad in any context, and nothing says that a user's library ran on the GPU.
   if (call.condition == Condition::invalidArgument || (call.library == 0 && call.condition != Condition::contextLost))
     return 0;
-  if (endsContext(evidence.contextStatus)) return evidence.contextStatus;
+  if (showsDeadContext(evidence.contextStatus)) return evidence.contextStatus;
   // After a reset there is no context to ask, and the fault comes back from the attempt to make one.
   const LogEntry* entry = latestEntry(evidence);
   const bool isSound = evidence.hasContext && evidence.contextStatus == 0;
@@ -24,7 +25,7 @@ int faultCode(const Call& call, const Evidence& evidence) {
 
 bool isKernelsDoing(int code) {
   const auto status = static_cast<CudaStatus>(code);
-  return status != CudaStatus::contained && status != CudaStatus::mpsClientTerminated &&
+  return endsContext(code) && status != CudaStatus::contained && status != CudaStatus::mpsClientTerminated &&
          status != CudaStatus::externalDevice;
 }
 
@@ -32,12 +33,7 @@ bool isThisLaunch(const Call& call, const Evidence& evidence) {
   if (call.origin == Origin::blockingLaunch) return true;
   // In a context that was dead already, the driver logs a line about that first.
   const LogEntry* entry = ownEntry(call, evidence);
-  return evidence.launchesBlock && entry != nullptr && startsWith(entry->function, "cuLaunch") && entry->detail.empty();
-}
-
-bool isCaptureCode(int code) {
-  return code >= static_cast<int>(DriverStatus::streamCaptureUnsupported) &&
-         code <= static_cast<int>(DriverStatus::streamCaptureWrongThread);
+  return evidence.launchesBlock && isFrom(entry, trait::launches) && entry->detail.empty();
 }
 
 }  // namespace
@@ -46,13 +42,18 @@ Verdict lostContext(const Call& call, const Evidence& evidence) {
   const int code = faultCode(call, evidence);
   if (code == 0 && call.condition != Condition::contextLost) return std::nullopt;
 
-  const std::string restart = "restart the process: no GPU work can succeed in it";
+  const std::string restart = "restart the process: this context cannot recover";
   Diagnosis diagnosis{Cause::earlierFault, "the context was lost earlier; this call only noticed", {}, restart};
-  if (code != 0 && isKernelsDoing(code)) {
+  if (code != 0 && !endsContext(code)) {
+    diagnosis.summary = "a hardware error ended the context; this call only noticed";
+    diagnosis.advise("look for Xid messages in the kernel's log; the GPU may need a reset or a repair");
+  } else if (code != 0 && isKernelsDoing(code)) {
+    diagnosis.blamesKernel = true;
     diagnosis.summary = "an earlier kernel faulted; this call only noticed";
     if (isThisLaunch(call, evidence)) {
       diagnosis.cause = Cause::kernelFault;
-      diagnosis.summary = readsLastError(call) ? "the kernel launched last faulted" : "this kernel faulted";
+      diagnosis.summary =
+          call.callee.does(trait::readsLastError) ? "the kernel launched last faulted" : "this kernel faulted";
       diagnosis.seen.emplace_back("CUDA_LAUNCH_BLOCKING=1 made the launch wait for its kernel");
     } else if (evidence.launchesBlock && !isDirect(call)) {
       diagnosis.summary = "a kernel faulted, in this call or before it";
@@ -67,7 +68,8 @@ Verdict brokenCapture(const Call& call, const Evidence& evidence) {
   const LogEntry* entry = latestEntry(evidence);
   // The end of a failed capture is logged too, so a violation that is the latest entry is in one that is still open.
   const bool isHidden = mayHideCause(call) && entry != nullptr && isCaptureCode(entry->code) &&
-                        !startsWith(entry->function, "cuStreamEndCapture");
+                        functionNamed(entry->function).name != "cuStreamEndCapture" &&
+                        meaningOf(functionNamed(entry->function).name, entry->code) == nullptr;
   const int code = isHidden ? entry->code : call.status;
   if (!isHidden && !(isDirect(call) && isCaptureCode(code))) return std::nullopt;
 
@@ -82,8 +84,11 @@ Verdict brokenCapture(const Call& call, const Evidence& evidence) {
   } else if (isHidden) {
     diagnosis.summary = "the library made a call that a stream capture forbids";
     diagnosis.seen.push_back(returnOf(*entry));
-  } else if (const LogEntry* own = ownEntry(call, evidence); own != nullptr && !own->detail.empty()) {
-    diagnosis.seen.push_back("the driver says: " + own->detail);
+  } else if (!call.callee && entry != nullptr && entry->code == code &&
+             meaningOf(functionNamed(entry->function).name, code) != nullptr) {
+    return Diagnosis();  // it may be from the start or the end of a capture, which breaks nothing
+  } else {
+    quote(ownEntry(call, evidence), diagnosis);
   }
   if (code != static_cast<int>(DriverStatus::streamCaptureUnsupported) &&
       code != static_cast<int>(DriverStatus::streamCaptureInvalidated))

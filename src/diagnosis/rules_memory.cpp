@@ -1,59 +1,73 @@
 // Memory ran out, on the GPU or on the host, whatever the status says.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "diagnosis/attribution.hpp"
-#include "diagnosis/call.hpp"
 #include "diagnosis/rules.hpp"
+#include "model/call.hpp"
+#include "support/sizes.hpp"
 #include "support/text.hpp"
 
 namespace gpucheck::detail {
 namespace {
 
-constexpr std::uint64_t mebibyte = 1U << 20U;
 constexpr std::uint64_t roomForHandle = 64 * mebibyte;
 constexpr std::uint64_t roomForContext = 512 * mebibyte;
 
-std::string sizeOf(std::uint64_t bytes) {
-  if (bytes < 1024 * mebibyte) return fmt::format("{} MiB", bytes / mebibyte);
-  return fmt::format("{:.1f} GiB", static_cast<double>(bytes) / (1024 * mebibyte));
+/// Where the two share memory, the driver's figure leaves out the page cache, which the system can drop.
+bool hasLessThan(const Evidence& evidence, std::uint64_t bytes) {
+  return evidence.device.totalBytes != 0 && std::max(evidence.device.freeBytes, evidence.hostAvailableBytes) < bytes;
 }
 
-bool hasLessThan(const Device& device, std::uint64_t bytes) {
-  return device.totalBytes != 0 && device.freeBytes < bytes;
+std::string freeMemoryOf(const Device& device) {
+  return fmt::format("{} has {} free of {}", nameOf(device), sizeOf(device.freeBytes), sizeOf(device.totalBytes));
 }
 
-bool isOnHost(const Call& call, const Evidence& evidence) {
-  if (call.library == GPUCHECK_LIBRARY_NVRTC) return true;
-  if (call.library == GPUCHECK_LIBRARY_CUDNN)
-    return call.status == static_cast<int>(CudnnStatus::internalErrorHostAllocationFailed);
-  if (!isDirect(call)) return false;
-  if (const std::string_view callee = calleeOf(call); !callee.empty() && !readsLastError(call))
-    return contains(callee, "Host");
+enum class Memory { unknown, host, device };
+
+Memory memoryOf(Function function) {
+  if (function.does(trait::allocatesHost)) return Memory::host;
+  return function && !function.does(trait::readsLastError) ? Memory::device : Memory::unknown;
+}
+
+Memory memoryThatRanOut(const Call& call, const Evidence& evidence, const LogEntry* refusal) {
+  if (call.library != 0 && !usesDriver(call.library)) return Memory::host;
+  if (call.library == GPUCHECK_LIBRARY_CUDNN &&
+      call.status == static_cast<int>(CudnnStatus::internalErrorHostAllocationFailed))
+    return Memory::host;
   // The driver logs every allocation that it refuses, so with this code the latest entry is this call's.
-  const LogEntry* entry = latestEntry(evidence);
-  return entry != nullptr && entry->code == call.status && contains(entry->function, "Host");
+  if (const LogEntry* entry = latestEntry(evidence); isDirect(call) && entry != nullptr && entry->code == call.status)
+    refusal = entry;
+  if (refusal != nullptr) return isFrom(refusal, trait::allocatesHost) ? Memory::host : Memory::device;
+  if (!isDirect(call)) return Memory::unknown;
+  // A first call has to make the context too, and that takes GPU memory.
+  const bool lacksContext = evidence.driver == DriverState::running && !evidence.hasContext;
+  return lacksContext && call.callee.does(trait::allocatesHost) ? Memory::unknown : memoryOf(call.callee);
 }
 
 /// The driver's refusal that lies behind a library's status, or null.
 const LogEntry* refusalBehind(const Call& call, const Evidence& evidence) {
   if (!mayHideCause(call)) return nullptr;
   // With room left, only a call that is known to allocate is tied to a refusal.
-  if (!hasLessThan(evidence.device, roomForContext)) {
-    const bool allocates = createsSomething(call) || call.condition == Condition::outOfMemory;
+  if (!hasLessThan(evidence, roomForContext)) {
+    const bool allocates = call.callee.does(trait::creates) || call.condition == Condition::outOfMemory;
     return allocates ? hiddenEntry(call, evidence, DriverStatus::outOfMemory) : nullptr;
   }
   const LogEntry* entry = recentEntry(evidence, DriverStatus::outOfMemory);
   // A null handle fails without the driver's knowledge, and the program's own cudaMalloc may be the latest entry.
-  const bool mayBeNullHandle = call.condition == Condition::notInitialized && !calleeOf(call).empty() &&
-                               !createsSomething(call) && call.library != GPUCHECK_LIBRARY_CURAND;
-  return entry != nullptr && !(mayBeNullHandle && startsWith(entry->function, "cuMem")) ? entry : nullptr;
+  const bool mayBeNullHandle = call.condition == Condition::notInitialized && call.callee &&
+                               !call.callee.does(trait::creates) && call.library != GPUCHECK_LIBRARY_CURAND;
+  return entry != nullptr && !(mayBeNullHandle && isFrom(entry, trait::allocatesDevice | trait::allocatesHost))
+             ? entry
+             : nullptr;
 }
 
 /// Whether the free memory alone explains a library's status, where the log cannot.
 bool isTooFullToStart(const Call& call, const Evidence& evidence) {
-  if (!mayHideCause(call) || !(calleeOf(call).empty() || createsSomething(call))) return false;
-  if (evidence.hasContext && evidence.contextStatus != 0) return hasLessThan(evidence.device, roomForContext);
-  return !evidence.logReadable && hasLessThan(evidence.device, evidence.hasContext ? roomForHandle : roomForContext);
+  if (!mayHideCause(call) || !(!call.callee || call.callee.does(trait::creates))) return false;
+  if (evidence.hasContext && evidence.contextStatus != 0) return hasLessThan(evidence, roomForContext);
+  return !evidence.logReadable && hasLessThan(evidence, evidence.hasContext ? roomForHandle : roomForContext);
 }
 
 }  // namespace
@@ -65,25 +79,50 @@ Verdict outOfMemory(const Call& call, const Evidence& evidence) {
 
   Diagnosis diagnosis{Cause::outOfMemory};
   const Device& device = evidence.device;
-  if (isOnHost(call, evidence) || (refusal != nullptr && contains(refusal->function, "Host"))) {
+  const Memory memory = memoryThatRanOut(call, evidence, refusal);
+  const bool isFull = hasLessThan(evidence, roomForContext);
+  if (device.sharesHostMemory) {
+    diagnosis.summary = "the memory that the CPU and the GPU share ran out";
+    if (device.totalBytes != 0) diagnosis.seen.push_back(freeMemoryOf(device) + ", not counting the page cache");
+    if (evidence.hostAvailableBytes != 0)
+      diagnosis.seen.push_back(sizeOf(evidence.hostAvailableBytes) + " are available with the page cache");
+    diagnosis.advice = "free memory on either side; if the page cache holds it, drop the cache";
+  } else if (memory == Memory::host) {
     diagnosis.summary = "host memory ran out, not GPU memory";
     if (isDirect(call))
-      diagnosis.advice = "pin less: pinned memory has to fit in the machine's RAM and cannot be swapped";
+      diagnosis.advice = evidence.machine == Machine::wsl
+                             ? "pin less: WSL2 allows far less pinned memory than the machine has"
+                             : "pin less: pinned memory has to fit in the machine's RAM and cannot be swapped";
   } else {
-    if (hasLessThan(device, roomForContext)) {
+    if (isFull) {
       diagnosis.summary = "the GPU is out of memory";
-      diagnosis.advice = "free GPU memory first; nvidia-smi shows who holds it";
-    } else if (refusal != nullptr || (isDirect(call) && !calleeOf(call).empty() && !readsLastError(call))) {
+      diagnosis.advice = "free GPU memory first";
+    } else if (memory == Memory::device) {
       diagnosis.summary = "the GPU is out of memory for a request of this size";
     } else {
       diagnosis.summary = "an allocation ran out of memory";
+      diagnosis.repeatsStatus = true;
     }
-    if (device.totalBytes != 0)
-      diagnosis.seen.push_back(
-          fmt::format("{} has {} free of {}", nameOf(device), sizeOf(device.freeBytes), sizeOf(device.totalBytes)));
+    if (device.totalBytes != 0) diagnosis.seen.push_back(freeMemoryOf(device));
+    // On a GPU that is nearly empty, nobody else is to blame.
+    diagnosis.gpuIsShort = device.totalBytes - device.freeBytes > device.totalBytes / 16;
   }
   if (refusal != nullptr) diagnosis.seen.push_back(returnOf(*refusal));
   return diagnosis;
+}
+
+std::string describeHolders(std::vector<MemoryHolder> holders) {
+  constexpr std::size_t named = 3;
+  std::sort(holders.begin(), holders.end(), [](const auto& a, const auto& b) { return a.bytes > b.bytes; });
+  std::string text;
+  for (std::size_t i = 0; i < std::min(holders.size(), named); ++i) {
+    const MemoryHolder& holder = holders[i];
+    text += i == 0 ? "its memory is held by " : ", ";
+    text += holder.isThisProcess ? "this process" : fmt::format("process {}", holder.process);
+    if (!holder.isThisProcess && !holder.name.empty()) text += " (" + holder.name + ")";
+    if (holder.bytes != 0) text += " with " + sizeOf(holder.bytes);
+  }
+  return holders.size() > named ? fmt::format("{} and {} more", text, holders.size() - named) : text;
 }
 
 }  // namespace gpucheck::detail

@@ -1,13 +1,28 @@
 // CUDA is not running in this process: it could not start, or it has stopped.
 #include <fmt/format.h>
 
-#include "diagnosis/call.hpp"
+#include "diagnosis/attribution.hpp"
 #include "diagnosis/rules.hpp"
+#include "support/text.hpp"
 
 namespace gpucheck::detail {
 namespace {
 
-std::string versionOf(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
+/// On WSL2 the driver is Windows's, and on Jetson it is part of the system image.
+const char* driverUpdate(const Evidence& evidence) {
+  if (evidence.machine == Machine::ordinary) return "update the driver";
+  return evidence.machine == Machine::wsl ? "update the Windows driver" : "update JetPack";
+}
+
+const char* driverInstallation(const Evidence& evidence) {
+  switch (evidence.machine) {
+    case Machine::wsl:
+      return "install the driver in Windows, not in WSL, and keep /usr/lib/wsl/lib on the library path";
+    case Machine::tegra: return "the driver comes with JetPack; start a container with --runtime nvidia";
+    case Machine::ordinary: break;
+  }
+  return "run on a machine with a GPU and its driver; a container needs --gpus all in Docker, or --nv in Apptainer";
+}
 
 /// Whether this is a library's status for "CUDA would not start". Running out of memory is not.
 bool mayBeFailedStart(const Call& call) noexcept {
@@ -44,9 +59,11 @@ Diagnosis noVisibleDevice(const Evidence& evidence, int count) {
     diagnosis.summary = "the call names a device that this process cannot use";
     diagnosis.advice = "visible devices are numbered from 0, whatever their numbers in nvidia-smi";
   } else if (evidence.visibleDevices) {
-    diagnosis.advice = "unset CUDA_VISIBLE_DEVICES, or set it to devices that nvidia-smi -L lists";
+    diagnosis.advice = "set CUDA_VISIBLE_DEVICES to GPUs that exist here; if a batch system set it, ask that for a GPU";
   } else {
-    diagnosis.advice = "check that nvidia-smi -L lists a GPU; a container or a batch job has to be given one";
+    diagnosis.advice = evidence.machine == Machine::tegra
+                           ? "join the groups video and render; a container needs --runtime nvidia"
+                           : "check that nvidia-smi -L lists a GPU; a container or a batch job has to be given one";
   }
   return diagnosis;
 }
@@ -70,7 +87,10 @@ Verdict explainStart(DriverStatus result, const Evidence& evidence) {
     case DriverStatus::operatingSystem:
       if (!notStarted) return std::nullopt;
       return driverSetup("the driver is installed but could not start",
-                         "check nvidia-smi, and that /dev/nvidia-uvm exists and may be opened", evidence);
+                         evidence.machine == Machine::ordinary
+                             ? "check nvidia-smi, and that /dev/nvidia-uvm exists and may be opened"
+                             : "check that this user may open the GPU's files in /dev",
+                         evidence);
     case DriverStatus::outOfMemory:
       if (!notStarted || (evidence.logReadable && evidence.initResult != static_cast<int>(result))) return std::nullopt;
       if (!evidence.shadowGapProtected)
@@ -87,6 +107,14 @@ Verdict explainStart(DriverStatus result, const Evidence& evidence) {
 }
 
 }  // namespace
+
+std::string versionOf(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
+
+bool namesMissingDevice(const Call& call, const Evidence& evidence) noexcept {
+  const LogEntry* entry = latestEntry(evidence);
+  return returned(call, CudaStatus::invalidDevice) &&
+         (evidence.deviceCount <= 0 || (entry != nullptr && startsWith(entry->detail, "Invalid device number")));
+}
 
 Verdict shuttingDown(const Call& call, const Evidence& evidence) {
   if (!returned(call, CudaStatus::cudartUnloading) && (evidence.driver != DriverState::shutDown || call.library == 0))
@@ -111,7 +139,7 @@ Verdict unusableDriver(const Call& call, const Evidence& evidence) {
     return Diagnosis{Cause::noDriver,
                      "there is no NVIDIA driver",
                      {"libcuda.so.1 is not on the library path"},
-                     "install the driver; start a container with --gpus all, through the NVIDIA Container Toolkit"};
+                     driverInstallation(evidence)};
   if (couldNotStart && evidence.driver == DriverState::unloadable)
     return Diagnosis{Cause::driverSetup, "the driver's library could not be loaded", {evidence.loadError}};
   return std::nullopt;
@@ -131,12 +159,12 @@ Verdict oldDriver(const Call& call, const Evidence& evidence) {
   Diagnosis diagnosis{Cause::oldDriver,
                       "the driver is older than this program needs",
                       {},
-                      "update the driver, or build with a toolkit that it supports"};
+                      driverUpdate(evidence) + std::string(", or build with a toolkit that it supports")};
   if (isPtx) {
     diagnosis.summary = "the PTX is newer than the driver's compiler";
-    diagnosis.advice = evidence.device.sm > 0
-                           ? fmt::format("update the driver, or include machine code: -arch=sm_{}", evidence.device.sm)
-                           : "update the driver, or include machine code for this GPU";
+    diagnosis.repeatsStatus = isDirect(call);
+    diagnosis.advice = driverUpdate(evidence) + std::string(", or include machine code for this GPU");
+    if (evidence.device.sm > 0) diagnosis.advise(architectureAdvice(evidence.device.sm, call.runtimeVersion));
   }
   addDriver(evidence, diagnosis);
   if (call.runtimeVersion > 0) diagnosis.seen.push_back("the runtime is CUDA " + versionOf(call.runtimeVersion));
@@ -151,8 +179,13 @@ Verdict failedStart(const Call& call, const Evidence& evidence) {
                      "CUDA was started before fork, and cannot be used in the child",
                      {"this process is a forked child that inherited its parent's connection to the GPU"},
                      "fork before the first CUDA call, or start workers with exec (\"spawn\" in Python)"};
-  if (!isSecondHand)
-    return isDirect(call) ? explainStart(static_cast<DriverStatus>(call.status), evidence) : std::nullopt;
+  if (returned(call, CudaStatus::invalidDevice) && !call.callee && !namesMissingDevice(call, evidence))
+    return std::nullopt;  // it may be from a call that a valid device cannot serve
+  if (!isSecondHand) {
+    Verdict verdict = isDirect(call) ? explainStart(static_cast<DriverStatus>(call.status), evidence) : std::nullopt;
+    if (verdict && verdict->cause == Cause::driverSetup) verdict->repeatsStatus = call.status / 100 == 8;  // 802 to 804
+    return verdict;
+  }
   if (evidence.initResult == 0) return std::nullopt;
 
   Diagnosis diagnosis = explainStart(static_cast<DriverStatus>(evidence.initResult), evidence).value_or(Diagnosis());

@@ -1,41 +1,13 @@
 // The public face of an Error, and the exceptions.
-#include <array>
 #include <gpucheck/error.hpp>
 
 #include "error/record.hpp"
-#include "report/render.hpp"
+#include "render/render.hpp"
 
 namespace gpucheck {
 
 using detail::detailsOf;
 using detail::recordOf;
-
-const char* name(Cause cause) noexcept {
-  switch (cause) {
-    case Cause::unknown: break;
-    case Cause::earlierFault: return "earlier_fault";
-    case Cause::kernelFault: return "kernel_fault";
-    case Cause::noDriver: return "no_driver";
-    case Cause::stubDriver: return "stub_driver";
-    case Cause::oldDriver: return "old_driver";
-    case Cause::driverSetup: return "driver_setup";
-    case Cause::noVisibleDevice: return "no_visible_device";
-    case Cause::outOfMemory: return "out_of_memory";
-    case Cause::sanitizer: return "sanitizer";
-    case Cause::wrongArchitecture: return "wrong_architecture";
-    case Cause::libraryMismatch: return "library_mismatch";
-    case Cause::launchConfig: return "launch_config";
-    case Cause::earlierError: return "earlier_error";
-    case Cause::shuttingDown: return "shutting_down";
-    case Cause::badArgument: return "bad_argument";
-    case Cause::forked: return "forked";
-    case Cause::noContext: return "no_context";
-    case Cause::captureViolation: return "capture_violation";
-    case Cause::numerical: return "numerical";
-    case Cause::user: return "user";
-  }
-  return "unknown";
-}
 
 std::error_code Error::code() const noexcept { return detailsOf(*this).code; }
 const std::string& Error::expression() const noexcept { return detailsOf(*this).expression.owned(); }
@@ -47,19 +19,25 @@ Location Error::location() const noexcept {
   return {details.file.get(), details.line, details.function.get()};
 }
 
-std::string Error::report() const {
-  detail::Writer writer;
-  detail::renderText(detailsOf(*this), writer);
-  return std::string(writer.view());
-}
+std::string Error::report() const { return detail::textReport(detail::completeDetailsOf(*this)); }
 
 std::string toJson(const Error& error) {
   detail::Writer writer;
-  detail::renderJson(detailsOf(error), writer);
+  detail::renderJson(detail::completeDetailsOf(error), writer);
   return std::string(writer.view());
 }
 
-Exception::Exception(const Error& error) : std::system_error(error.code()), error_(error), report_(error.report()) {
+detail::OldStringsSlot& detail::oldStringsOf(const Error& error) noexcept { return recordOf(error).oldStrings; }
+std::string_view detail::expressionOf(const Error& error) noexcept { return error.expression(); }
+std::string_view detail::messageOf(const Error& error) noexcept { return error.message(); }
+
+void detail::renderInto(const Error& error, ReportFormat format, void* string,
+                        void (*assign)(void*, std::string_view)) {
+  assign(string, format == ReportFormat::json ? toJson(error) : error.report());
+}
+
+Exception::Exception(const Error& error)
+    : std::system_error(error.code()), error_(error), report_(detail::textReport(detailsOf(error))) {
   ++recordOf(error_).exceptions;
 }
 
@@ -80,6 +58,9 @@ Exception& Exception::operator=(const Exception& other) noexcept {
 
 Exception::~Exception() { --recordOf(error_).exceptions; }
 
-const char* Exception::what() const noexcept { return report_.what(); }
+const char* Exception::what() const noexcept {
+  const detail::Record::Completed* completed = detail::completionOf(error_);
+  return completed != nullptr ? completed->text.c_str() : report_.what();
+}
 
 }  // namespace gpucheck

@@ -1,12 +1,14 @@
 #include "error/record.hpp"
 
-#include <unistd.h>
-
 #include <array>
 #include <cstddef>
+#include <memory>
 
-#include "policy/mpi.hpp"
-#include "report/output.hpp"
+#include "error/output.hpp"
+#include "evidence/mpi.hpp"
+#include "platform/process.hpp"
+#include "platform/threads.hpp"
+#include "render/render.hpp"
 
 namespace gpucheck::detail {
 namespace {
@@ -33,43 +35,42 @@ Record* allocate(Details& details) noexcept {
   }
 }
 
-void addRank(Details& details) {
-  details.rank = mpiRank();
-  std::array<char, 256> host{};
-  if (details.rank >= 0 && gethostname(host.data(), host.size() - 1) == 0) details.host = host.data();
-}
-
 }  // namespace
-
-Details::Details(const Library& source, int status, const Site& site) noexcept
-    : code(status, categoryOf(source)),
-      library(resolve(source).id),
-      file(site.location.file()),
-      line(site.location.line()),
-      function(site.location.function()),
-      expression(site.expression) {
-  const StatusInfo& info = infoOf(source, status);
-  isKnownStatus = isKnown(info);
-  statusName = info.name;
-  description = info.description;
-}
-
-Details::Details(OwnStatus status, const Site& site) noexcept
-    : Details(builtInLibrary(ownLibrary), static_cast<int>(status), site) {}
 
 Record& recordOf(const Error& error) noexcept {
   Record* record = ErrorAccess::record(error);
   return record != nullptr ? *record : emptyRecord();
 }
 
+const Record::Completed* completionOf(const Error& error) noexcept {
+  Record& record = recordOf(error);
+  if (record.details.completions.empty() || record.completed != nullptr) return record.completed;
+  const Unobtrusive unobtrusive;
+  ifMemoryAllows([&] {
+    auto fresh = std::make_unique<Record::Completed>(Record::Completed{record.details, {}});
+    for (const auto& complete : record.details.completions) complete(fresh->details);
+    fresh->text = textReport(fresh->details);
+    if (const Record::Completed* none = nullptr; record.completed.compare_exchange_strong(none, fresh.get()))
+      static_cast<void>(fresh.release());  // the record's now
+  });
+  return record.completed;
+}
+
+const Details& completeDetailsOf(const Error& error) noexcept {
+  const Record::Completed* completed = completionOf(error);
+  return completed != nullptr ? completed->details : detailsOf(error);
+}
+
 Error makeError(Details&& details) noexcept {
+  const Unobtrusive unobtrusive;
   ifMemoryAllows([&] {
     for (Text* text : {&details.expression, &details.file, &details.function}) text->own();
     if (details.library == 0) {
       details.statusName.own();
       details.description.own();
     }
-    addRank(details);
+    details.rank = mpiRank();
+    if (details.rank >= 0) details.host = hostName();
   });
   if (Record* record = allocate(details)) return ErrorAccess::adopt(record);
   print(details);  // the last chance to say it

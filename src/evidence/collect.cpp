@@ -1,12 +1,14 @@
+#include "evidence/collect.hpp"
+
 #include <algorithm>
 #include <atomic>
-#include <cstdlib>
-#include <new>
 
-#include "diagnosis/call.hpp"
 #include "evidence/driver_log.hpp"
 #include "evidence/libraries.hpp"
+#include "evidence/nvml.hpp"
 #include "evidence/process.hpp"
+#include "platform/environment.hpp"
+#include "platform/process.hpp"
 
 namespace gpucheck::detail {
 namespace {
@@ -20,8 +22,8 @@ int initResultOf(const Driver& driver, const Call& call) {
   // Without a log the only way is to try again, and only after a call that must have tried already. It takes up to
   // 100 ms to fail, so the answer is kept.
   static std::atomic<int> known{0};
-  if (known == 0 && mayHideCause(call) && (calleeOf(call).empty() || createsSomething(call)))
-    known = static_cast<int>(ask(driver.init, 0U));
+  if (known == 0 && mayHideCause(call) && (!call.callee || call.callee.does(trait::creates)))
+    known = static_cast<int>(driver.init(0U));
   return known;
 }
 
@@ -46,22 +48,24 @@ void examineRunning(const Driver& driver, const Call& call, Evidence& evidence) 
     evidence.captureBreaker = captureBreakerIn(readLog(driver, LogRange::whole).value_or(Log()));
   examineContext(driver, evidence);
   const bool mayBeFull = call.condition == Condition::outOfMemory || mayHideCause(call);
-  if (mayBeFull && evidence.device.totalBytes == 0 && !endsContext(evidence.contextStatus))
+  if (mayBeFull && evidence.device.totalBytes == 0 && !showsDeadContext(evidence.contextStatus))
     readMemoryWithoutContext(driver, evidence.device);
+  if (mayBeFull && evidence.device.sharesHostMemory) evidence.hostAvailableBytes = availableHostMemory();
 }
 
 }  // namespace
 
 Evidence collect(const Call& call) {
   Evidence evidence;
-  if (call.origin == Origin::injected || call.library == GPUCHECK_LIBRARY_NVRTC) return evidence;
+  if (call.origin == Origin::injected || (call.library != 0 && !usesDriver(call.library))) return evidence;
+  evidence.machine = kindOfMachine();
 
   if (call.library == GPUCHECK_LIBRARY_CUBLAS) examineCublas(evidence);
   if (call.library == GPUCHECK_LIBRARY_CUDNN) evidence.libraryMessage = takeCudnnMessage();
   if (call.library == GPUCHECK_LIBRARY_NCCL) evidence.libraryMessage = lastNcclMessage();
-  if (const char* visible = std::getenv("CUDA_VISIBLE_DEVICES")) evidence.visibleDevices = visible;
+  if (const char* visible = findVariable("CUDA_VISIBLE_DEVICES")) evidence.visibleDevices = visible;
 
-  const Driver* driver = examineDriver(evidence);
+  const Driver* driver = examineDriver(evidence, usesDriver(call.library));
   if (driver == nullptr || evidence.driver == DriverState::stub || evidence.driver == DriverState::shutDown)
     return evidence;
   evidence.forkedAfterInit = evidence.driver == DriverState::uninitialized && isForkedAfterInit();
@@ -80,30 +84,6 @@ Evidence collect(const Call& call) {
   }
   markLog(*driver);  // last, since the questions above can be logged too
   return evidence;
-}
-
-void forgetDriverLog() noexcept try {
-  if (const Driver* driver = findDriver()) markLog(*driver);
-} catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): without a driver there is no log to quote
-}
-
-Origin launchOrigin() noexcept try {
-  enum class Blocking { unread, no, yes };
-  static std::atomic<Blocking> blocking{Blocking::unread};  // the driver reads its variable only once, too
-  if (blocking.load(std::memory_order_relaxed) == Blocking::unread)
-    blocking = launchesBlock() ? Blocking::yes : Blocking::no;
-  if (blocking.load(std::memory_order_relaxed) == Blocking::no) return Origin::launch;
-
-  const Driver* driver = findDriver();
-  std::size_t free = 0;
-  std::size_t total = 0;
-  void* context = nullptr;
-  // A thread with no context yet may be about to join one that is already dead.
-  const bool sound = driver != nullptr && ask(driver->ctxGetCurrent, &context) == DriverStatus::success &&
-                     context != nullptr && ask(driver->memGetInfo, &free, &total) == DriverStatus::success;
-  return sound ? Origin::blockingLaunch : Origin::launch;
-} catch (const std::bad_alloc&) {
-  return Origin::launch;
 }
 
 }  // namespace gpucheck::detail

@@ -4,89 +4,62 @@
 #include <cerrno>
 #include <cstring>
 
-#include "support/found.hpp"
-#include "support/symbols.hpp"
+#include "platform/found.hpp"
 #include "support/text.hpp"
 
 namespace gpucheck::detail {
 namespace {
 
-Found<std::string> loadError;
-
-std::optional<Driver> load() {
-  void* library = dlopen("libcuda.so.1", RTLD_LAZY);
-  if (library == nullptr) {
-    loadError.get([reason = dlerror()] { return std::optional<std::string>(reason != nullptr ? reason : ""); });
-    return std::nullopt;
-  }
+std::optional<Driver> driverIn(const Module& library) {
+  if (!library) return std::nullopt;
   Driver driver;
-  bind(library, "cuInit", driver.init);
-  bind(library, "cuDriverGetVersion", driver.driverGetVersion);
-  bind(library, "cuDeviceGetCount", driver.deviceGetCount);
-  bind(library, "cuDeviceGetName", driver.deviceGetName);
-  bind(library, "cuDeviceGetAttribute", driver.deviceGetAttribute);
-  bind(library, "cuDeviceGetPCIBusId", driver.deviceGetPciBusId);
-  bind(library, "cuCtxGetCurrent", driver.ctxGetCurrent);
-  bind(library, "cuCtxGetDevice", driver.ctxGetDevice);
-  bind(library, "cuMemGetInfo_v2", driver.memGetInfo);
-  bind(library, "cuLogsCurrent", driver.logsCurrent);
-  bind(library, "cuLogsDumpToMemory", driver.logsDumpToMemory);
-  driver.path = pathOf(driver.init);
+  driver.bind(library);
+  driver.path = pathOf(driver.init.function);
+  return driver;
+}
+
+const Driver* loadDriver(Evidence& evidence) {
+  static Found<Driver> found;
+  static Found<std::string> loadError;
+  const Driver* driver = found.get([] {
+    const Module library = Module::load(cu::soname);
+    if (!library) loadError.keep(Module::lastError());
+    return driverIn(library);
+  });
+  if (const std::string* reason = loadError.peek(); driver == nullptr && reason != nullptr) {
+    evidence.loadError = *reason;
+    const bool absent = startsWith(*reason, "libcuda.so.1:") && endsWith(*reason, std::strerror(ENOENT));
+    evidence.driver = absent ? DriverState::absent : DriverState::unloadable;
+  }
   return driver;
 }
 
 void identify(const Driver& driver, Device& device) {
-  constexpr int capabilityMajor = 75;
-  constexpr int capabilityMinor = 76;
   std::array<char, 128> name{};
-  if (ask(driver.deviceGetName, name.data(), int{name.size() - 1}, device.index) == DriverStatus::success)
-    device.name = name.data();
-  int major = 0;
-  int minor = 0;
-  ask(driver.deviceGetAttribute, &major, capabilityMajor, device.index);
-  ask(driver.deviceGetAttribute, &minor, capabilityMinor, device.index);
-  device.sm = major * 10 + minor;
-}
-
-struct Nvml {
-  struct Memory {
-    unsigned long long total, free, used;
+  if (succeeded(driver.deviceGetName(name.data(), int{name.size() - 1}, device.index))) device.name = name.data();
+  const auto attribute = [&](cu::CUdevice_attribute which) {
+    int value = 0;
+    return succeeded(driver.deviceGetAttribute(&value, which, device.index)) ? value : 0;
   };
-  int (*handleByPciBusId)(const char*, void**) = nullptr;
-  int (*memoryInfo)(void*, Memory*) = nullptr;
-};
-
-std::optional<Nvml> loadNvml() {
-  void* library = dlopen("libnvidia-ml.so.1", RTLD_LAZY);
-  Nvml nvml;
-  int (*init)() = nullptr;
-  const bool ready = library != nullptr && bind(library, "nvmlInit_v2", init) &&
-                     bind(library, "nvmlDeviceGetHandleByPciBusId_v2", nvml.handleByPciBusId) &&
-                     bind(library, "nvmlDeviceGetMemoryInfo", nvml.memoryInfo) && init() == 0;
-  return ready ? std::optional(nvml) : std::nullopt;
+  device.sm = attribute(cu::capabilityMajor) * 10 + attribute(cu::capabilityMinor);
+  device.sharedMemoryOptIn = attribute(cu::sharedMemoryOptIn);
+  device.sharesHostMemory = attribute(cu::isIntegrated) == 1;
 }
 
 }  // namespace
 
-const Driver* findDriver() {
-  static Found<Driver> driver;
-  return driver.get(load);
+const Driver* loadedDriver() {
+  static Found<Driver> found;
+  return found.get([] { return driverIn(Module::loaded(cu::soname)); });
 }
 
-const Driver* examineDriver(Evidence& evidence) {
-  const Driver* driver = findDriver();
-  if (driver == nullptr) {
-    const std::string* reason = loadError.get([] { return std::optional<std::string>(); });
-    if (reason == nullptr) return nullptr;
-    evidence.loadError = *reason;
-    const bool absent = startsWith(*reason, "libcuda.so.1:") && endsWith(*reason, std::strerror(ENOENT));
-    evidence.driver = absent ? DriverState::absent : DriverState::unloadable;
-    return nullptr;
-  }
+const Driver* examineDriver(Evidence& evidence, bool mayLoad) {
+  const Driver* driver = mayLoad ? loadDriver(evidence) : loadedDriver();
+  if (driver == nullptr) return nullptr;
   evidence.driverPath = driver->path;
-  ask(driver->driverGetVersion, &evidence.driverVersion);
+  driver->driverGetVersion(&evidence.driverVersion);
   int count = 0;
-  switch (ask(driver->deviceGetCount, &count)) {
+  switch (driver->deviceGetCount(&count)) {
     case DriverStatus::success:
       evidence.driver = DriverState::running;
       evidence.deviceCount = count;
@@ -99,36 +72,20 @@ const Driver* examineDriver(Evidence& evidence) {
 }
 
 void examineContext(const Driver& driver, Evidence& evidence) {
-  void* context = nullptr;
-  evidence.hasContext = ask(driver.ctxGetCurrent, &context) == DriverStatus::success && context != nullptr;
+  evidence.hasContext = currentContext(driver) != nullptr;
   Device& device = evidence.device;
   if (evidence.hasContext) {
-    // This answers with the fault's code in a dead context, and is allowed during stream capture.
     std::size_t free = 0;
     std::size_t total = 0;
-    evidence.contextStatus = static_cast<int>(ask(driver.memGetInfo, &free, &total));
+    evidence.contextStatus = static_cast<int>(driver.memGetInfo(&free, &total));
     if (evidence.contextStatus == 0) {
       device.freeBytes = free;
       device.totalBytes = total;
     }
-    ask(driver.ctxGetDevice, &device.index);
+    driver.ctxGetDevice(&device.index);
   }
   if (device.index < 0 && evidence.deviceCount == 1) device.index = 0;
   if (device.index >= 0) identify(driver, device);
-}
-
-void readMemoryWithoutContext(const Driver& driver, Device& device) {
-  static Found<Nvml> found;
-  const Nvml* nvml = device.index >= 0 ? found.get(loadNvml) : nullptr;
-  std::array<char, 32> bus{};
-  void* handle = nullptr;
-  Nvml::Memory memory{};
-  if (nvml != nullptr &&
-      ask(driver.deviceGetPciBusId, bus.data(), int{bus.size() - 1}, device.index) == DriverStatus::success &&
-      nvml->handleByPciBusId(bus.data(), &handle) == 0 && nvml->memoryInfo(handle, &memory) == 0) {
-    device.freeBytes = memory.free;
-    device.totalBytes = memory.total;
-  }
 }
 
 }  // namespace gpucheck::detail

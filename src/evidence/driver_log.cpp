@@ -1,14 +1,14 @@
 #include "evidence/driver_log.hpp"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <chrono>
 #include <map>
 #include <memory>
 
+#include "platform/threads.hpp"
+#include "status/meanings.hpp"
+#include "support/memory.hpp"
 #include "support/text.hpp"
 
 namespace gpucheck::detail {
@@ -108,16 +108,21 @@ std::optional<Log> readLog(const Driver& driver, LogRange range) {
   const std::unique_ptr<Buffer> buffer(new Buffer);  // NOLINT(modernize-make-unique): that would zero it
   std::size_t size = buffer->size();
   std::optional<unsigned> from = range == LogRange::whole ? std::nullopt : mark;
-  if (ask(driver.logsDumpToMemory, from ? &*from : nullptr, buffer->data(), &size, 0U) != DriverStatus::success)
+  if (driver.logsDumpToMemory(from ? &*from : nullptr, buffer->data(), &size, 0U) != DriverStatus::success)
     return std::nullopt;
-  const auto now = std::chrono::system_clock::now().time_since_epoch();
-  return parseLog({buffer->data(), std::min(size, buffer->size())}, pthread_self(),
-                  std::chrono::duration_cast<std::chrono::milliseconds>(now).count());
+  return parseLog({buffer->data(), std::min(size, buffer->size())}, currentThread(), wallTime() / millisecond);
 }
 
 void markLog(const Driver& driver) noexcept {
   unsigned position = 0;
-  if (ask(driver.logsCurrent, &position, 0U) == DriverStatus::success) mark = position;
+  if (driver.logsCurrent(&position, 0U) == DriverStatus::success) mark = position;
+}
+
+void forgetDriverLog() noexcept {
+  const Unobtrusive unobtrusive;
+  ifMemoryAllows([] {
+    if (const Driver* driver = loadedDriver()) markLog(*driver);
+  });
 }
 
 LogEntry captureBreakerIn(const Log& log) {
@@ -125,11 +130,10 @@ LogEntry captureBreakerIn(const Log& log) {
   const LogEntry* own = nullptr;
   const LogEntry* other = nullptr;
   for (const LogEntry& entry : log) {
-    const auto code = static_cast<DriverStatus>(entry.code);
-    if (startsWith(entry.function, "cuStreamEndCapture") && &entry != &log.back()) {
+    if (functionNamed(entry.function).name == "cuStreamEndCapture" && &entry != &log.back()) {
       own = other = nullptr;
-    } else if (code >= DriverStatus::streamCaptureUnsupported && code <= DriverStatus::streamCaptureWrongThread &&
-               code != DriverStatus::streamCaptureInvalidated) {
+    } else if (isCaptureCode(entry.code) && entry.code != static_cast<int>(DriverStatus::streamCaptureInvalidated) &&
+               meaningOf(functionNamed(entry.function).name, entry.code) == nullptr) {
       const LogEntry*& first = entry.ownThread ? own : other;
       if (first == nullptr) first = &entry;
     }

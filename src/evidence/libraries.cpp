@@ -1,18 +1,16 @@
 #include "evidence/libraries.hpp"
 
-#include <dirent.h>
 #include <fmt/format.h>
-#include <gpucheck/detail/hooks.h>
 
 #include <array>
 #include <cstdio>
 #include <cstring>
-#include <new>
 #include <tuple>
 #include <utility>
 
-#include "support/found.hpp"
-#include "support/symbols.hpp"
+#include "platform/files.hpp"
+#include "platform/found.hpp"
+#include "platform/symbols.hpp"
 #include "support/text.hpp"
 
 namespace gpucheck::detail {
@@ -45,9 +43,7 @@ int installedVersion(const std::string& path, int major) {
   if (const int version = suffix != std::string::npos ? versionIn(path.substr(suffix + 4)) : 0) return version;
   const auto package = path.rfind("/nvidia/");
   if (package == std::string::npos) return 0;
-  const std::unique_ptr<DIR, int (*)(DIR*)> packages(opendir(path.substr(0, package).c_str()), closedir);
-  while (const dirent* entry = packages ? readdir(packages.get()) : nullptr) {
-    const std::string name = entry->d_name;
+  for (const std::string& name : namesIn(path.substr(0, package))) {
     const int version = startsWith(name, "nvidia_cublas") ? versionIn(name.substr(name.find('-') + 1)) : 0;
     if (version / 10000 == major) return version;
   }
@@ -93,6 +89,11 @@ std::string takeCudnnMessage() {
   return text.data();
 }
 
+void forgetCudnnMessage() {
+  std::array<char, 2> unused{};
+  readCudnnMessage(unused.data(), unused.size());
+}
+
 std::string lastNcclMessage() {
   static Found<const char* (*)(void*)> cache;
   auto* read = lookUp(cache, "libnccl.so.2", "ncclGetLastError");
@@ -106,7 +107,7 @@ int toolkitMajorAbove(int driverMajor) {
     for (int major = driverMajor + 2; major > driverMajor; --major) {
       // cuSPARSE and cuSOLVER load nvJitLink. cuFFT's own number is one behind the toolkit's.
       for (const auto& [library, lag] : {std::pair("cudart", 0), {"cublas", 0}, {"nvJitLink", 0}, {"cufft", 1}})
-        if (loadedLibrary(fmt::format("lib{}.so.{}", library, major - lag).c_str()) != nullptr) return major;
+        if (Module::loaded(fmt::format("lib{}.so.{}", library, major - lag).c_str())) return major;
     }
     return std::nullopt;
   });
@@ -114,9 +115,3 @@ int toolkitMajorAbove(int driverMajor) {
 }
 
 }  // namespace gpucheck::detail
-
-void gpucheckDetailForgetCudnnMessage() try {
-  std::array<char, 2> unused{};
-  gpucheck::detail::readCudnnMessage(unused.data(), unused.size());
-} catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the checked call must still run
-}

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "evidence/evidence.hpp"
+#include "model/evidence.hpp"
 
 namespace gpucheck::detail {
 
@@ -11,6 +11,7 @@ void examineCublas(Evidence& evidence);
 
 /// Reading this clears it.
 std::string takeCudnnMessage();
+void forgetCudnnMessage();
 /// Process-wide, and never cleared.
 std::string lastNcclMessage();
 

@@ -1,22 +1,15 @@
 #include "evidence/process.hpp"
 
-#include <dirent.h>
-#include <fcntl.h>
-#include <unistd.h>
+#include <atomic>
 
-#include <array>
-#include <cstdlib>
-#include <memory>
-
-#include "support/settings.hpp"
-#include "support/symbols.hpp"
+#include "platform/environment.hpp"
+#include "platform/files.hpp"
+#include "platform/process.hpp"
+#include "platform/symbols.hpp"
 #include "support/text.hpp"
 
 namespace gpucheck::detail {
 namespace {
-
-pid_t firstPid = 0;
-__attribute__((constructor(101))) void rememberPid() { firstPid = getpid(); }
 
 /// Applies the last protect_shadow_gap in a list of AddressSanitizer options.
 void applyShadowGapOption(const char* options, bool& isProtected) noexcept {
@@ -30,37 +23,31 @@ void applyShadowGapOption(const char* options, bool& isProtected) noexcept {
 
 }  // namespace
 
-std::string kernelModuleVersion() {
-  std::array<char, 64> text{};
-  const int file = open("/sys/module/nvidia/version", O_RDONLY | O_CLOEXEC);
-  if (file < 0) return {};
-  const bool wasRead = read(file, text.data(), text.size() - 1) > 0;
-  close(file);
-  return std::string(wasRead ? trimmed(text.data()) : "");
-}
+std::string kernelModuleVersion() { return std::string(trimmed(startOfFile("/sys/module/nvidia/version"))); }
 
-bool hasDeviceNodes() noexcept { return access("/dev/nvidiactl", F_OK) == 0 || access("/dev/dxg", F_OK) == 0; }
-
-bool isForkedAfterInit() {
-  if (firstPid == 0 || firstPid == getpid()) return false;
-  // Asking cuInit would start the driver in a child that merely had not yet. Only CUDA opens this device.
-  const std::unique_ptr<DIR, int (*)(DIR*)> files(opendir("/proc/self/fd"), closedir);
-  while (const dirent* file = files ? readdir(files.get()) : nullptr) {
-    std::array<char, 64> target{};
-    if (readlinkat(dirfd(files.get()), file->d_name, target.data(), target.size() - 1) > 0 &&
-        std::string_view(target.data()) == "/dev/nvidia-uvm")
-      return true;
+Machine kindOfMachine() noexcept {
+  static std::atomic<int> known{-1};
+  if (known < 0) {
+    const bool isTegra = fileExists("/etc/nv_tegra_release") || fileExists("/dev/nvmap");
+    const Machine other = isTegra ? Machine::tegra : Machine::ordinary;
+    known = static_cast<int>(fileExists("/dev/dxg") || fileExists("/usr/lib/wsl") ? Machine::wsl : other);
   }
-  return false;
+  return static_cast<Machine>(known.load());
 }
+
+bool hasDeviceNodes() noexcept { return kindOfMachine() != Machine::ordinary || fileExists("/dev/nvidiactl"); }
+
+// Asking cuInit would start the driver in a child that merely had not yet. Only CUDA opens this device.
+bool isForkedAfterInit() { return isForkedChild() && hasOpenFile(processId(), "/dev/nvidia-uvm"); }
 
 bool isShadowGapProtected() noexcept {
   void (*asanInit)() = nullptr;
   const char* (*builtInOptions)() = nullptr;
   bool isProtected = true;
-  if (!bind(RTLD_DEFAULT, "__asan_init", asanInit)) return false;
-  if (bind(RTLD_DEFAULT, "__asan_default_options", builtInOptions)) applyShadowGapOption(builtInOptions(), isProtected);
-  applyShadowGapOption(std::getenv("ASAN_OPTIONS"), isProtected);
+  if (!Module::global().bind("__asan_init", asanInit)) return false;
+  if (Module::global().bind("__asan_default_options", builtInOptions))
+    applyShadowGapOption(builtInOptions(), isProtected);
+  applyShadowGapOption(findVariable("ASAN_OPTIONS"), isProtected);
   return isProtected;
 }
 

@@ -3,10 +3,13 @@
 
 #include <string>
 
+#include "model/evidence.hpp"
+
 namespace gpucheck::detail {
 
 /// The NVIDIA kernel module's version, or "" if none is loaded.
 std::string kernelModuleVersion();
+Machine kindOfMachine() noexcept;
 bool hasDeviceNodes() noexcept;
 /// Whether this is a forked child that inherited an open connection to the GPU.
 bool isForkedAfterInit();

@@ -1,40 +1,93 @@
-#include <pthread.h>
-
+// Throw, and the terminate handler that reports what nobody catches. The C++ runtime's own handler prints nothing but
+// "terminate called recursively" when threads end together.
 #include <atomic>
+#include <cstdlib>
 #include <exception>
+#include <utility>
 
 #include "error/record.hpp"
-#include "policy/policies.hpp"
-#include "report/handler.hpp"
-#include "report/output.hpp"
+#include "platform/process.hpp"
+#include "platform/symbols.hpp"
+#include "platform/threads.hpp"
+#include "policy/ending.hpp"
+#include "policy/handler.hpp"
+#include "policy/in_flight.hpp"
 
 namespace gpucheck::detail {
 namespace {
 
-// Each thread's last thrown Error. A thread_local with a destructor would allocate when first used, and be gone by the
-// time static destructors run.
-pthread_key_t lastThrown;
-pthread_once_t keyOnce = PTHREAD_ONCE_INIT;
-std::atomic<bool> hasKey{false};
+// The handler that ours last replaced, and the one that it replaced first. A program that installs its own after ours
+// may pass on to ours in turn.
+std::atomic<std::terminate_handler> latestReplaced{nullptr};
+std::atomic<std::terminate_handler> firstReplaced{nullptr};
+Mutex installing;
 
-void dropRecord(void* record) noexcept {
-  if (record != nullptr) release(static_cast<Record*>(record));
+bool isProgramsOwn(std::terminate_handler handler) noexcept {
+#ifdef __GLIBCXX__
+  if (handler == __gnu_cxx::__verbose_terminate_handler) return false;
+#endif
+  return handler != nullptr && fileHolding(handler) != nullptr;
 }
 
-void remember(const Error& error) noexcept {
-  pthread_once(&keyOnce, [] { hasKey = pthread_key_create(&lastThrown, dropRecord) == 0; });
-  if (!hasKey) return;
-  void* previous = pthread_getspecific(lastThrown);
-  if (pthread_setspecific(lastThrown, &recordOf(error)) != 0) return;
-  retain(&recordOf(error));
-  dropRecord(previous);
+/// What is ending the process, if it is gpucheck's. `isForeign` is set if it is another exception.
+std::optional<Error> uncaughtError(bool& isForeign) noexcept {
+  try {
+    if (std::current_exception()) throw;
+  } catch (const Exception& uncaught) {
+    return uncaught.error();
+  } catch (...) {
+    isForeign = true;
+  }
+  // At a noexcept boundary, g++ may terminate without making the exception the current one.
+  return errorInFlight();
 }
 
-// Threads must not call into a plugin that holds a static copy of gpucheck after it is unloaded.
-__attribute__((destructor(101))) void deleteKey() {
-  if (!hasKey.exchange(false)) return;
-  dropRecord(pthread_getspecific(lastThrown));
-  pthread_key_delete(lastThrown);
+[[noreturn]] void onTerminate() noexcept {
+  static thread_local int entries = 0;
+  const Unobtrusive unobtrusive;
+  const int entry = entries++;
+  bool isForeign = false;
+  const std::optional<Error> error = uncaughtError(isForeign);
+  if (error && entry == 0) {
+    deliverBeforeEnd(*error);
+    // A handler's log may never be flushed now.
+    if (const std::optional<Error> first = errorInFlight()) showOnce(*first);
+    showOnce(*error);
+    prepareToEnd();
+  } else if (error) {
+    showOnce(*error);
+  } else {
+    awaitEndInProgress();
+  }
+
+  const std::terminate_handler next = entry == 0 ? latestReplaced : firstReplaced;
+  const bool isLoop = entry > 1 || (entry == 1 && next == latestReplaced && isProgramsOwn(next));
+  const bool hasNews = !error || isForeign;
+  if (!isLoop && next != nullptr && fileHolding(next) != nullptr && (hasNews || isProgramsOwn(next))) {
+    // That handler will not return, and neither would MPI_Abort.
+    if (error && detailsOf(*error).rank >= 0) {
+      beforeAbortSignal(abortMpiJob);
+      std::atexit(abortMpiJob);
+    }
+    next();
+  }
+  if (error) abortMpiJob();
+  std::abort();
+}
+
+void guardTermination() noexcept {
+  if (std::get_terminate() == onTerminate) return;
+  const TimedLock lock(installing, oneSecond);
+  const std::terminate_handler current = std::get_terminate();
+  if (current == onTerminate) return;
+  latestReplaced = current;
+  if (firstReplaced == nullptr) firstReplaced = current;
+  std::set_terminate(onTerminate);
+}
+
+// For a plugin that holds a static copy of gpucheck.
+__attribute__((destructor(101))) void restoreTerminate() {
+  if (std::get_terminate() == onTerminate) std::set_terminate(latestReplaced);
 }
 
 template <class Thrown>
@@ -42,36 +95,19 @@ Thrown exceptionFor(const Error& error) {
   try {
     return Thrown(error);
   } catch (const std::bad_alloc&) {
-    if (!recordOf(error).reported) deliver(error);
+    if (!recordOf(error).delivered) deliver(error);
     throw;
   }
 }
 
 }  // namespace
-
-void reportErrorInFlight() noexcept {
-  if (std::uncaught_exceptions() == 0 || !hasKey) return;
-  auto* record = static_cast<Record*>(pthread_getspecific(lastThrown));
-  if (record == nullptr || record->exceptions == 0 || record->reported) return;
-  retain(record);
-  deliver(ErrorAccess::adopt(record));
-}
-
 }  // namespace gpucheck::detail
 
 void gpucheck::Error::raise() const {
-  if (std::uncaught_exceptions() > 0) {
-    detail::reportErrorInFlight();
-    detail::deliver(*this);
-  }
-  detail::remember(*this);
-  detail::guardTermination(*this);
-  switch (cause()) {
-    case Cause::outOfMemory: throw detail::exceptionFor<OutOfMemory>(*this);
-    case Cause::earlierFault:
-    case Cause::kernelFault:
-      detail::flushStandardStreams();  // a device assert's message is waiting in stdout, and nothing may catch this
-      throw detail::exceptionFor<ContextLost>(*this);
-    default: throw detail::exceptionFor<Exception>(*this);
-  }
+  if (std::uncaught_exceptions() > 0) detail::deliverBeforeEnd(*this);
+  detail::rememberThrown(*this);
+  detail::guardTermination();
+  if (cause() == Cause::outOfMemory) throw detail::exceptionFor<OutOfMemory>(*this);
+  if (detail::isFault(cause())) throw detail::exceptionFor<ContextLost>(*this);
+  throw detail::exceptionFor<Exception>(*this);
 }

@@ -5,11 +5,13 @@
 #include <array>
 #include <atomic>
 #include <cstring>
+#include <gpucheck/detail/failure.hpp>
 #include <optional>
-#include <thread>
 #include <utility>
 
+#include "platform/threads.hpp"
 #include "status/tables.hpp"
+#include "support/memory.hpp"
 
 namespace gpucheck::detail {
 namespace {
@@ -44,60 +46,90 @@ class ConditionCategory final : public std::error_category {
 
 class StatusCategory : public std::error_category {
  public:
-  [[nodiscard]] const char* name() const noexcept override { return library().name; }
-
   [[nodiscard]] std::string message(int code) const override {
-    const StatusInfo& info = infoOf(library(), code);
+    const StatusInfo& info = rowOf(code);
     if (!isKnown(info)) return fmt::format("unknown {} status {}", name(), code);
     return fmt::format("{} ({}): {}", info.name, code, info.description);
   }
 
   [[nodiscard]] std::error_condition default_error_condition(int code) const noexcept override {
-    const Condition condition = infoOf(library(), code).condition;
+    const Condition condition = rowOf(code).condition;
     return condition > Condition{} ? make_error_condition(condition) : std::error_condition(code, *this);
   }
 
   using std::error_category::equivalent;
   [[nodiscard]] bool equivalent(int code, const std::error_condition& condition) const noexcept override {
-    const std::optional<std::errc> errc = errcOf(infoOf(library(), code).condition);
+    const std::optional<std::errc> errc = errcOf(rowOf(code).condition);
     return condition == default_error_condition(code) || (errc && condition == *errc);
   }
 
  private:
-  [[nodiscard]] virtual const Library& library() const noexcept = 0;
+  [[nodiscard]] virtual const StatusInfo& rowOf(int code) const noexcept = 0;
 };
 
 class BuiltInCategory final : public StatusCategory {
  public:
   constexpr BuiltInCategory(int id) noexcept : id_(id) {}
 
+  [[nodiscard]] const char* name() const noexcept override { return builtInLibrary(id_).name; }
+
  private:
-  [[nodiscard]] const Library& library() const noexcept override { return builtInLibrary(id_); }
+  [[nodiscard]] const StatusInfo& rowOf(int code) const noexcept override { return infoOf(builtInLibrary(id_), code); }
   int id_;
 };
 
-/// A slot that goes to the first library name that asks for it.
+/// A slot that goes to the first library name that asks for it. It copies the rows, whose plugin may be unloaded.
 class UserCategory final : public StatusCategory {
  public:
   bool serves(const Library& library) noexcept {
     const std::size_t length = strnlen(library.name, name_.size() - 1);
     if (!taken_.exchange(true)) {
       std::memcpy(name_.data(), library.name, length);
+      named_ = true;
     } else {
-      while (library_.load() == nullptr) std::this_thread::yield();
+      while (!named_) yieldThread();
       if (std::string_view(library.name, length) != name_.data()) return false;
     }
-    library_ = &library;  // the latest, in case the plugin that came first has been unloaded
+    if (copied_ != library.begin || library.end - library.begin > count_) ifMemoryAllows([&] { copy(library); });
     return true;
   }
 
   [[nodiscard]] const char* name() const noexcept override { return name_.data(); }
 
  private:
-  [[nodiscard]] const Library& library() const noexcept override { return *library_; }
+  struct Row {
+    explicit Row(const StatusInfo& original)
+        : name(textOf(original.name)),
+          description(textOf(original.description)),
+          info(original.code, name.c_str(), description.c_str(), original.condition) {}
+
+    std::string name;
+    std::string description;
+    StatusInfo info;
+    const Row* next = nullptr;
+  };
+
+  [[nodiscard]] const StatusInfo& rowOf(int code) const noexcept override {
+    for (const Row* row = rows_; row != nullptr; row = row->next)
+      if (row->info.code == code) return row->info;
+    return infoOf(builtInLibrary(0), code);
+  }
+
+  void copy(const Library& library) {
+    for (const StatusInfo* original = library.begin; original != library.end; ++original) {
+      if (isKnown(rowOf(original->code))) continue;
+      auto* row = new Row(*original);
+      for (row->next = rows_; !rows_.compare_exchange_weak(row->next, row);) yieldThread();
+    }
+    count_ = library.end - library.begin;
+    copied_ = library.begin;
+  }
 
   std::atomic<bool> taken_{false};
-  std::atomic<const Library*> library_{nullptr};
+  std::atomic<bool> named_{false};
+  std::atomic<const Row*> rows_{nullptr};
+  std::atomic<const StatusInfo*> copied_{nullptr};  // only ever compared
+  std::atomic<std::ptrdiff_t> count_{0};
   std::array<char, 64> name_{};
 };
 

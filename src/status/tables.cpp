@@ -7,6 +7,7 @@
 
 namespace gpucheck::detail {
 namespace {
+namespace rows {
 
 // The words that a row's condition column may hold, besides `vague`.
 constexpr Condition none{};
@@ -68,13 +69,13 @@ constexpr StatusInfo ownRows[] = {
     {OwnStatus::solverInfo, "GPUCHECK_SOLVER_INFO",
      "cuSOLVER ran, and its info output says that the result is unusable"},
     {OwnStatus::uncheckedFault, "GPUCHECK_UNCHECKED_FAULT", "a kernel faulted, and no check saw it"},
-    {OwnStatus::foldedWarnings, "GPUCHECK_FOLDED_WARNINGS", "more checks failed from a fault that is already reported"},
+    {OwnStatus::foldedWarnings, "GPUCHECK_FOLDED_WARNINGS", "more checks failed in a way that is already reported"},
     {OwnStatus::notice, "GPUCHECK_NOTICE", "gpucheck has something to say about its own settings"},
 };
 
 template <class Rows>
-constexpr Library table(int id, const char* name, const Rows& rows) {
-  return {id, name, std::begin(rows), std::end(rows)};
+constexpr Library table(int id, const char* name, const Rows& all) {
+  return {id, name, std::begin(all), std::end(all)};
 }
 
 constexpr std::array<Library, libraryCount> libraries = {
@@ -94,18 +95,19 @@ constexpr std::array<Library, libraryCount> libraries = {
 
 constexpr StatusInfo unknownRow{INT_MIN, "unknown status", "gpucheck has no entry for this number"};
 
+}  // namespace rows
 }  // namespace
 
 const Library& builtInLibrary(int id) noexcept {
-  return libraries[id > 0 && id < libraryCount ? static_cast<std::size_t>(id) : 0];
+  return rows::libraries[id > 0 && id < libraryCount ? static_cast<std::size_t>(id) : 0];
 }
 
 const StatusInfo& infoOf(const Library& library, int code) noexcept {
-  const Library& rows = resolve(library);
-  const StatusInfo* row = std::find_if(rows.begin, rows.end, [code](const StatusInfo& r) { return r.code == code; });
-  return row != rows.end ? *row : unknownRow;
+  const Library& table = resolve(library);
+  const StatusInfo* row = std::find_if(table.begin, table.end, [code](const StatusInfo& r) { return r.code == code; });
+  return row != table.end ? *row : rows::unknownRow;
 }
 
-bool isKnown(const StatusInfo& info) noexcept { return &info != &unknownRow; }
+bool isKnown(const StatusInfo& info) noexcept { return &info != &rows::unknownRow; }
 
 }  // namespace gpucheck::detail

@@ -21,4 +21,26 @@ constexpr std::string_view trimmed(std::string_view text) noexcept {
   return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1);
 }
 
+constexpr bool isDigit(char c) noexcept { return c >= '0' && c <= '9'; }
+
+constexpr bool isNameCharacter(char c) noexcept {
+  return isDigit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+/// Takes what stands before `separator`, or all there is, off the front of `text`, and the separator with it.
+constexpr std::string_view takeUntil(std::string_view& text, char separator) noexcept {
+  const std::string_view piece = text.substr(0, text.find(separator));
+  text.remove_prefix(piece.size() < text.size() ? piece.size() + 1 : piece.size());
+  return piece;
+}
+
+/// Whether `word` is one of the space-separated `words`.
+constexpr bool isAmong(std::string_view word, std::string_view words) noexcept {
+  while (!words.empty())
+    if (takeUntil(words, ' ') == word) return true;
+  return false;
+}
+
+constexpr std::string_view baseName(std::string_view path) noexcept { return path.substr(path.rfind('/') + 1); }
+
 }  // namespace gpucheck::detail

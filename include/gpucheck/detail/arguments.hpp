@@ -50,7 +50,7 @@ struct Caller {
   GPUCHECK_DETAIL_INLINE auto operator()(Args&&... args) const {
     const Argument values[] = {argumentOf(args)..., Argument{}};
     gpucheckDetailBeforeCall(text);
-    auto outcome = settle(asForm(fn(std::forward<Args>(args)...), text), key, file, function);
+    auto outcome = settle(asForm(fn(std::forward<Args>(args)...)), key, file, function);
     if (GPUCHECK_DETAIL_UNLIKELY(outcome.failed())) outcome.held = withArguments(outcome.held, values, sizeof...(Args));
     return outcome;
   }

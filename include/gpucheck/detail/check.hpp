@@ -67,11 +67,9 @@ inline constexpr bool isExpected<T, std::void_t<typename T::unexpected_type>> =
     std::is_same_v<typename T::error_type, Error>;
 
 template <class T>
-GPUCHECK_DETAIL_INLINE auto asForm(const T& checked, [[maybe_unused]] const char* text) noexcept {
+GPUCHECK_DETAIL_INLINE auto asForm(const T& checked) noexcept {
   using S = std::remove_cv_t<T>;
-  if constexpr (isStatus<S> && (isRuntimeStatus<S> || idOf<S> == GPUCHECK_LIBRARY_DRIVER)) {
-    return Plain<S>{{}, static_cast<S>(gpucheckDetailAfterCall(static_cast<int>(checked), text))};
-  } else if constexpr (isStatus<S>) {
+  if constexpr (isStatus<S>) {
     return Plain<S>{{}, checked};
   } else if constexpr (std::is_base_of_v<Form, S>) {
     return checked;
@@ -180,8 +178,7 @@ bool shouldInjectFor(F* /*type*/, const char* text) noexcept {
 }  // namespace gpucheck::detail
 
 #define GPUCHECK_DETAIL_SITE(text) GPUCHECK_DETAIL_STRING(__LINE__) ":" text, __FILE__, __builtin_FUNCTION()
-#define GPUCHECK_DETAIL_RUN(text, ...) \
-  ::gpucheck::detail::asForm((::gpucheckDetailBeforeCall(text), (__VA_ARGS__)), text)
+#define GPUCHECK_DETAIL_RUN(text, ...) ::gpucheck::detail::asForm((::gpucheckDetailBeforeCall(text), (__VA_ARGS__)))
 
 #ifdef GPUCHECK_TESTING
 #define GPUCHECK_DETAIL_SKIP_IF(condition, text, ...) \

@@ -12,17 +12,19 @@ struct Exit {
   [[noreturn]] GPUCHECK_DETAIL_API static void onFailure(const Error& error) noexcept;
 };
 
+template <int Id>
+GPUCHECK_DETAIL_HIDDEN inline constexpr Library numberedLibrary{Id};
+
 /// A bare number, read as a status of the library that the macro's name stands for; with Id 0, of no known library.
 template <int Id>
 struct Numbered : Form {
-  static constexpr Library library{Id};
   int value;
 
   [[nodiscard]] int status() const noexcept { return value; }
   [[nodiscard]] bool failed() const noexcept { return value != 0; }
   [[nodiscard]] GPUCHECK_DETAIL_INLINE Error error(const Site& site) const noexcept {
     return Id == GPUCHECK_LIBRARY_CUDA ? runtimeError(value, Origin::call, site)
-                                       : diagnosedError({&library, value}, site);
+                                       : diagnosedError({&numberedLibrary<Id>, value}, site);
   }
 };
 

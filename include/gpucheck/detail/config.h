@@ -1,7 +1,11 @@
 /* What the C and C++ headers share: attributes, library numbers and preprocessor helpers. */
 #pragma once
 
+#include "../version.h"
+
 #define GPUCHECK_DETAIL_API __attribute__((visibility("default")))
+/* g++ would make an inline variable a unique symbol, and a plugin that has one can never be unloaded. */
+#define GPUCHECK_DETAIL_HIDDEN __attribute__((visibility("hidden")))
 #define GPUCHECK_DETAIL_INLINE __attribute__((always_inline)) inline
 #define GPUCHECK_DETAIL_COLD __attribute__((cold, noinline))
 #define GPUCHECK_DETAIL_UNLIKELY(condition) __builtin_expect(condition, 0)

@@ -2,22 +2,22 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
+#include <string_view>
 
 #include "failure.hpp"
 
 namespace gpucheck::detail {
 
-struct InjectionPlan {
+struct InjectionState {
   Failure failure;
-  std::string function;  // empty for any
+  std::string_view function;  // empty for any
   std::size_t nth = 0;
   std::size_t seen = 0;
-  InjectionPlan* older = nullptr;
+  InjectionState* older = nullptr;
 };
 
-GPUCHECK_DETAIL_API void install(InjectionPlan& plan) noexcept;
-GPUCHECK_DETAIL_API void uninstall(InjectionPlan& plan) noexcept;
-GPUCHECK_DETAIL_API std::size_t checksSeen(const InjectionPlan& plan) noexcept;
+GPUCHECK_DETAIL_API void install(InjectionState& plan) noexcept;
+GPUCHECK_DETAIL_API void uninstall(InjectionState& plan) noexcept;
+GPUCHECK_DETAIL_API std::size_t checksSeen(const InjectionState& plan) noexcept;
 
 }  // namespace gpucheck::detail

@@ -28,11 +28,11 @@ static inline void gpucheckDetailClearPending(int status) {
   if (gpucheckDetailPeekPending() == status) gpucheckDetailTakePending();
 }
 
-/* The runtime's version if `status` says that the driver is too old for it, otherwise 0. */
+/* The runtime's version if `status` may have to do with it, otherwise 0. */
 static inline int gpucheckDetailRuntimeVersionFor(int status) {
-  enum { insufficientDriver = 35, callRequiresNewerDriver = 36, unsupportedPtxVersion = 222 };
+  enum { oldDriver = 35, needsNewerDriver = 36, noKernelImage = 209, newerPtx = 222 };
   int version = 0;
-  if (status != insufficientDriver && status != callRequiresNewerDriver && status != unsupportedPtxVersion) return 0;
+  if (status != oldDriver && status != needsNewerDriver && status != noKernelImage && status != newerPtx) return 0;
   return gpucheckDetailRuntimeGetVersion && gpucheckDetailRuntimeGetVersion(&version) == 0 ? version : 0;
 }
 /* NOLINTEND(modernize-redundant-void-arg, readability-implicit-bool-conversion) */

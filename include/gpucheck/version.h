@@ -1,0 +1,10 @@
+/* The release of these headers. Every other header includes this one. */
+#pragma once
+
+/* NOLINTBEGIN(modernize-macro-to-enum): for #if */
+#define GPUCHECK_VERSION_MAJOR 1
+#define GPUCHECK_VERSION_MINOR 1
+#define GPUCHECK_VERSION_PATCH 0
+/* NOLINTEND(modernize-macro-to-enum) */
+#define GPUCHECK_VERSION (GPUCHECK_VERSION_MAJOR * 10000 + GPUCHECK_VERSION_MINOR * 100 + GPUCHECK_VERSION_PATCH)
+#define GPUCHECK_VERSION_STRING "1.1.0"

@@ -1,0 +1,59 @@
+// Pairs GPUCHECK_ARGS's text with the values that it kept.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "error/record.hpp"
+#include "status/source_text.hpp"
+#include "support/text.hpp"
+
+namespace gpucheck::detail {
+namespace {
+
+std::vector<std::string_view> splitAtCommas(std::string_view text, bool anglesNest) {
+  std::vector<std::string_view> parts;
+  for (;;) {
+    const std::size_t comma = findOutsideBrackets(text, ",", anglesNest);
+    parts.push_back(trimmed(text.substr(0, comma)));
+    if (comma >= text.size()) return parts;
+    text.remove_prefix(comma + 1);
+  }
+}
+
+std::string valueOf(const Argument& argument) {
+  const unsigned long long bits = argument.bits;
+  switch (argument.kind) {
+    case Argument::Kind::boolean: return bits != 0 ? "true" : "false";
+    case Argument::Kind::signedInteger: return std::to_string(static_cast<long long>(bits));
+    case Argument::Kind::unsignedInteger: return std::to_string(bits);
+    case Argument::Kind::single: return fmt::format("{}", static_cast<float>(argument.real));
+    case Argument::Kind::real: return fmt::format("{}", argument.real);
+    case Argument::Kind::pointer: return bits != 0 ? fmt::format("{:#x}", bits) : "nullptr";
+    case Argument::Kind::dimensions:
+      return fmt::format("({},{},{:.0f})", bits >> 32U, bits & 0xffffffffU, argument.real);
+    case Argument::Kind::opaque: break;
+  }
+  return "{...}";
+}
+
+}  // namespace
+
+Error withArguments(Error error, const Argument* values, std::size_t count) noexcept {
+  ifMemoryAllows([&] {
+    Details details = detailsOf(error);
+    const std::string text = details.expression.get();
+    // Only the count tells a template's brackets from comparisons. A macro or a pack can defeat both readings.
+    std::vector<std::string_view> parts = splitAtCommas(text, false);
+    const std::string_view function = parts.front();
+    if (parts.size() != count + 1) parts = splitAtCommas(text, true);
+    for (std::size_t i = 0; i < count; ++i)
+      details.arguments.push_back(
+          {parts.size() == count + 1 ? std::string(parts[i + 1]) : fmt::format("#{}", i + 1), valueOf(values[i])});
+    const std::string_view rest = trimmed(std::string_view(text).substr(std::min(function.size() + 1, text.size())));
+    details.expression = Text(fmt::format("{}({})", function, rest));
+    error = makeError(std::move(details));
+  });
+  return error;
+}
+
+}  // namespace gpucheck::detail

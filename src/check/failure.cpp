@@ -1,0 +1,122 @@
+// Turns each kind of failure into an Error.
+#include <array>
+#include <charconv>
+#include <cstdarg>
+#include <cstdio>
+#include <cstring>
+#include <gpucheck/policy.hpp>
+
+#include "check/seams.hpp"
+#include "diagnosis/diagnose.hpp"
+#include "error/record.hpp"
+#include "evidence/collect.hpp"
+#include "evidence/nvml.hpp"
+#include "platform/threads.hpp"
+#include "render/writer.hpp"
+
+namespace gpucheck::detail {
+namespace {
+
+/// All that is known when there is no memory to look further.
+Cause causeOf(Condition condition) noexcept {
+  if (condition == Condition::outOfMemory) return Cause::outOfMemory;
+  return condition == Condition::contextLost ? Cause::earlierFault : Cause::unknown;
+}
+
+void nameHoldersLater(Details& details) {
+  details.completions.emplace_back([failedAt = steadyTime()](Details& complete) {
+    if (steadyTime() - failedAt > 5 * oneSecond) return;  // who holds the memory now says little about then
+    std::string holders = describeHolders(memoryHolders(complete.evidence.device.index));
+    if (!holders.empty()) complete.diagnosis.seen.push_back(std::move(holders));
+  });
+}
+
+Error ownError(OwnStatus status, std::string_view message, const Site& site) noexcept {
+  Details details(status, site);
+  details.diagnosis.cause = Cause::user;
+  ifMemoryAllows([&] { details.message = message; });
+  return makeError(std::move(details));
+}
+
+}  // namespace
+
+Site::Site(const char* lineAndExpression, const char* file, const char* function) noexcept
+    : location(file, 0, function), expression(std::strchr(lineAndExpression, ':') + 1) {
+  int line = 0;
+  std::from_chars(lineAndExpression, expression, line);
+  location = {file, line, function};
+}
+
+Error diagnosedError(const Failure& failure, const Site& site) noexcept {
+  const Unobtrusive unobtrusive;
+  Details details(*failure.library, failure.status, site);
+  const Condition condition = infoOf(*failure.library, failure.status).condition;
+  details.diagnosis.cause = causeOf(condition);
+  ifMemoryAllows([&] {
+    const char* text = details.expression.get();
+    details.call = {details.library, failure.status, condition, failure.origin, failure.runtimeVersion, text};
+    details.call.callee = calleeOf(text, details.library);
+    details.evidence = collect(details.call);
+    details.diagnosis = diagnose(details.call, details.evidence);
+    if (details.diagnosis.description != nullptr) details.description = details.diagnosis.description;
+    if (failure.origin == Origin::injected) return;
+    if (details.diagnosis.gpuIsShort) nameHoldersLater(details);
+    locate(details);
+  });
+  return makeError(std::move(details));
+}
+
+Error userError(std::string_view message, const Site& site) noexcept {
+  return ownError(OwnStatus::userError, message, site);
+}
+
+Error assertionError(const Site& site, std::string_view message) noexcept {
+  return ownError(OwnStatus::assertion, message, site);
+}
+
+Error formattedAssertionError(const Site& site, const char* format, ...) noexcept {
+  std::array<char, 2 * textLimit> message{};
+  va_list values;
+  va_start(values, format);
+  std::vsnprintf(message.data(), message.size(), format, values);
+  va_end(values);
+  return assertionError(site, message.data());
+}
+
+Error solverInfoError(long long info, const char* routine, const Site& site) noexcept {
+  Details details(OwnStatus::solverInfo, site);
+  details.diagnosis.cause = Cause::numerical;
+  ifMemoryAllows([&] { details.diagnosis = diagnoseSolverInfo(info, textOf(routine)); });
+  return makeError(std::move(details));
+}
+
+Error zeroPivotError(long long position, const Site& site) noexcept {
+  Details details(libraryOf<CusparseStatus>, static_cast<int>(CusparseStatus::zeroPivot), site);
+  details.diagnosis.cause = Cause::numerical;
+  ifMemoryAllows([&] { details.diagnosis = diagnoseZeroPivot(position); });
+  return makeError(std::move(details));
+}
+
+Error withMessage(Error error, std::string_view message) noexcept {
+  ifMemoryAllows([&] {
+    Details details = detailsOf(error);
+    details.message = details.message.empty() ? std::string(message) : std::string(message) + ": " + details.message;
+    error = makeError(std::move(details));
+  });
+  return error;
+}
+
+void warnOfPending(int pending, int pendingAfterClearing, const Site& site) noexcept {
+  if (pendingAfterClearing == pending || endsContext(pending)) return;
+  Details details(libraryOf<CudaStatus>, pending, site);
+  details.precededLaunch = true;
+  details.diagnosis.cause = Cause::earlierError;
+  ifMemoryAllows([&] {
+    details.diagnosis.summary = "an unchecked earlier call left this error pending; the launch goes ahead";
+    details.diagnosis.advice = "check the runtime calls and launches before this line, or tolerate() what is expected";
+  });
+  forgetDriverLog();
+  Warn::onFailure(makeError(std::move(details)));
+}
+
+}  // namespace gpucheck::detail

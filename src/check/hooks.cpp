@@ -1,0 +1,18 @@
+// What <gpucheck/detail/hooks.h> calls before a check.
+#include <gpucheck/detail/hooks.h>
+
+#include <array>
+#include <cstdint>
+
+#include "evidence/libraries.hpp"
+#include "model/call.hpp"
+#include "support/memory.hpp"
+
+void gpucheckDetailBeforeCudnn(const char* text) {
+  // Looking a text up takes longer than the rest, and a loop's checks are few.
+  static thread_local std::array<const char*, 61> cudnnCalls{};
+  const char*& known = cudnnCalls[reinterpret_cast<std::uintptr_t>(text) % cudnnCalls.size()];
+  if (known != text && !gpucheck::detail::calleeOf(text, GPUCHECK_LIBRARY_CUDNN)) return;
+  known = text;
+  gpucheck::detail::ifMemoryAllows(gpucheck::detail::forgetCudnnMessage);
+}

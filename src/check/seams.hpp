@@ -1,0 +1,27 @@
+// Where the optional libraries join the failure path. They are released together with the core.
+#pragma once
+
+#include <optional>
+
+#include "model/details.hpp"
+
+namespace gpucheck::detail {
+
+struct Locator {
+  /// Is told of every diagnosed failure, and gives the fault behind it if there is one.
+  std::optional<Fault> (*explain)(const Details& details);
+  /// Whether dumps are on, or have been asked for.
+  bool (*isInUse)() noexcept;
+  /// Removes what is on disk, before an abort.
+  void (*cleanUp)() noexcept;
+};
+
+GPUCHECK_DETAIL_API void setLocator(const Locator* locator) noexcept;
+
+/// Reports a fault that the process was about to end without. `fault` is null if the dump could not be read.
+GPUCHECK_DETAIL_API void reportUncheckedFault(const Fault* fault) noexcept;
+
+/// Adds the fault's place to a diagnosed failure, or says how to get it.
+void locate(Details& details);
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,19 @@
+// Pure functions: the same call and evidence always give the same answer.
+#pragma once
+
+#include <string_view>
+
+#include "model/diagnosis.hpp"
+#include "model/evidence.hpp"
+
+namespace gpucheck::detail {
+
+Diagnosis diagnose(const Call& call, const Evidence& evidence);
+
+Diagnosis diagnoseSolverInfo(long long info, std::string_view routine);
+Diagnosis diagnoseZeroPivot(long long position);
+
+/// A line for `seen`, or "" if there are no holders.
+std::string describeHolders(std::vector<MemoryHolder> holders);
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,30 @@
+// Between the library and old_string_abi.cpp, which disagree on what a std::string is, and so must pass none.
+#pragma once
+
+#include <atomic>
+#include <gpucheck/report.hpp>
+#include <string_view>
+
+namespace gpucheck::detail {
+
+/// An error's expression and message in the old layout, made when they are first asked for.
+struct OldStrings;
+
+struct OldStringsSlot {
+  OldStringsSlot() = default;
+  OldStringsSlot(const OldStringsSlot&) = delete;
+  OldStringsSlot& operator=(const OldStringsSlot&) = delete;
+  ~OldStringsSlot() {
+    if (strings != nullptr) destroy(strings);
+  }
+
+  std::atomic<const OldStrings*> strings{nullptr};
+  void (*destroy)(const OldStrings*) = nullptr;
+};
+
+OldStringsSlot& oldStringsOf(const Error& error) noexcept;
+std::string_view expressionOf(const Error& error) noexcept;
+std::string_view messageOf(const Error& error) noexcept;
+void renderInto(const Error& error, ReportFormat format, void* string, void (*assign)(void*, std::string_view));
+
+}  // namespace gpucheck::detail

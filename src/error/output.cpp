@@ -1,0 +1,71 @@
+#include "error/output.hpp"
+
+#include <atomic>
+#include <gpucheck/report.hpp>
+
+#include "error/record.hpp"
+#include "error/settings.hpp"
+#include "platform/environment.hpp"
+#include "platform/streams.hpp"
+#include "platform/threads.hpp"
+#include "render/render.hpp"
+
+namespace gpucheck::detail {
+namespace {
+
+constexpr int unchosen = -1;
+std::atomic<int> chosenFormat{unchosen};
+
+Mutex writing;
+__attribute__((constructor)) void unlockWritingInChildren() {
+  inForkedChildren([] { writing.reset(); });
+}
+
+ReportFormat currentFormat() noexcept {
+  if (int expected = unchosen; chosenFormat == expected) {
+    const int choice = environmentChoice("GPUCHECK_REPORT", {"text", "json"});
+    if (chosenFormat.compare_exchange_strong(expected, std::max(choice, 0)) && choice < 0)
+      warnIfSet("GPUCHECK_REPORT", "text or json");
+  }
+  return static_cast<ReportFormat>(chosenFormat.load());
+}
+
+bool wantsColour() noexcept {
+  return variable("NO_COLOR").empty() && environmentChoice("TERM", {"dumb"}) < 0 && stderrIsTerminal();
+}
+
+__attribute__((noinline)) void printAs(const Details& details, bool json, Writer::Extent extent) {
+  Writer writer(extent, !json && wantsColour());
+  (json ? renderJson : renderText)(details, writer);
+  writer << "\n";
+  const TimedLock lock(writing, 2 * oneSecond);
+  // An MPI launcher forwards a page at a time. Into an empty pipe, a report goes whole.
+  if (details.rank >= 0) awaitStderrReader();
+  writeToStderr(writer.view());
+}
+
+}  // namespace
+
+void print(const Details& details) noexcept {
+  const Unobtrusive unobtrusive;
+  const bool json = currentFormat() == ReportFormat::json;
+  try {
+    printAs(details, json, Writer::Extent::full);
+  } catch (const std::bad_alloc&) {
+    ifMemoryAllows([&] { printAs(details, json, Writer::Extent::brief); });
+  }
+}
+
+void notice(std::initializer_list<std::string_view> parts) noexcept {
+  Details details(OwnStatus::notice, Site(0, "", ""));
+  ifMemoryAllows([&] {
+    for (const std::string_view part : parts) details.message += part;
+  });
+  print(details);
+}
+
+}  // namespace gpucheck::detail
+
+void gpucheck::setReportFormat(ReportFormat format) noexcept { detail::chosenFormat = static_cast<int>(format); }
+
+void gpucheck::printReport(const Error& error) noexcept { detail::print(detail::completeDetailsOf(error)); }

@@ -1,0 +1,19 @@
+// Writes reports to stderr.
+#pragma once
+
+#include <gpucheck/detail/config.h>
+
+#include <initializer_list>
+#include <string_view>
+
+namespace gpucheck::detail {
+
+struct Details;
+
+/// In the chosen format, in one write, and even if memory is exhausted.
+void print(const Details& details) noexcept;
+
+/// Prints one line about gpucheck's own settings. It is no failure, so the report handler does not get it.
+GPUCHECK_DETAIL_API void notice(std::initializer_list<std::string_view> parts) noexcept;
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,19 @@
+#include "error/settings.hpp"
+
+#include "error/output.hpp"
+#include "platform/environment.hpp"
+
+namespace gpucheck::detail {
+
+void warnIfSet(const char* name, const char* choices) noexcept {
+  const std::string_view value = trimmed(variable(name));
+  if (!value.empty()) notice({name, " is ignored: it takes ", choices, ", and was set to \"", value, "\""});
+}
+
+bool environmentFlag(const char* name) noexcept {
+  if (environmentChoice(name, {"1", "on", "true", "yes"}) >= 0) return true;
+  if (environmentChoice(name, {"0", "off", "false", "no"}) < 0) warnIfSet(name, "1, on, true, 0, off or false");
+  return false;
+}
+
+}  // namespace gpucheck::detail

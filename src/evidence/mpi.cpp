@@ -1,0 +1,75 @@
+#include "evidence/mpi.hpp"
+
+#include <array>
+#include <charconv>
+#include <memory>
+
+#include "platform/environment.hpp"
+#include "platform/found.hpp"
+#include "platform/symbols.hpp"
+
+namespace gpucheck::detail {
+namespace {
+
+/// The standard ABI of MPI 5 has other handles than the library that implements it.
+bool usesStandardAbi() noexcept {
+  int (*abiVersion)(int*, int*) = nullptr;
+  int major = -1;
+  int minor = -1;
+  return Module::global().bind("MPI_Abi_get_version", abiVersion) && abiVersion(&major, &minor) == 0 && major > 0;
+}
+
+Mpi::Communicator worldOf(std::string_view version) noexcept {
+  constexpr Mpi::Communicator standardWorld = 0x101;
+  constexpr Mpi::Communicator mpichWorld = 0x44000000;
+  if (usesStandardAbi()) return standardWorld;
+  if (startsWith(version, "Open MPI"))
+    return reinterpret_cast<Mpi::Communicator>(Module::global().find("ompi_mpi_comm_world"));
+  for (const char* opening : {"MPICH Version", "Intel(R) MPI Library", "MVAPICH"})
+    if (startsWith(version, opening)) return mpichWorld;
+  return contains(version, "CRAY MPICH version") ? mpichWorld : 0;  // after "MPI VERSION    : "
+}
+
+int rankFromLauncher() noexcept {
+  // Slurm's comes last: under mpirun in a batch job, it is the daemon's number.
+  for (const char* name :
+       {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "MV2_COMM_WORLD_RANK", "PALS_RANKID", "SLURM_PROCID"}) {
+    const std::string_view value = variable(name);
+    int rank = -1;
+    std::from_chars(value.data(), value.data() + value.size(), rank);
+    if (rank >= 0) return rank;
+  }
+  return -1;
+}
+
+}  // namespace
+
+bool Mpi::isRunning() const noexcept {
+  int started = 0;
+  int finished = 0;
+  return initialized(&started) == 0 && started != 0 && finalized(&finished) == 0 && finished == 0;
+}
+
+std::optional<Mpi> findMpi() noexcept {
+  const Module program = Module::global();
+  Mpi mpi;
+  int (*libraryVersion)(char*, int*) = nullptr;
+  if (!program.bind("MPI_Initialized", mpi.initialized) || !program.bind("MPI_Finalized", mpi.finalized) ||
+      !program.bind("MPI_Comm_rank", mpi.rank) || !program.bind("MPI_Abort", mpi.abort) ||
+      !program.bind("MPI_Get_library_version", libraryVersion))
+    return std::nullopt;
+  using Version = std::array<char, 8193>;  // MPICH's MPI_MAX_LIBRARY_VERSION_STRING is the largest
+  const std::unique_ptr<Version> version(new (std::nothrow) Version{});
+  int length = 0;
+  if (version && libraryVersion(version->data(), &length) == 0) mpi.world = worldOf(version->data());
+  return mpi.world != 0 ? std::optional(mpi) : std::nullopt;
+}
+
+int mpiRank() {
+  static Found<Mpi> cache;
+  const Mpi* mpi = cache.get(findMpi);
+  int rank = -1;
+  return mpi != nullptr && mpi->isRunning() && mpi->rank(mpi->world, &rank) == 0 ? rank : rankFromLauncher();
+}
+
+}  // namespace gpucheck::detail

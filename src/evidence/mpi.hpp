@@ -1,0 +1,28 @@
+// MPI, found at run time in the program's own copy.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace gpucheck::detail {
+
+struct Mpi {
+  // Some MPIs' handles are pointers and others' are ints. Both travel in the same register.
+  using Communicator = std::intptr_t;
+
+  int (*initialized)(int*) = nullptr;
+  int (*finalized)(int*) = nullptr;
+  int (*rank)(Communicator, int*) = nullptr;
+  int (*abort)(Communicator, int) = nullptr;
+  Communicator world = 0;
+
+  [[nodiscard]] bool isRunning() const noexcept;
+};
+
+/// Nothing unless the program has an MPI whose MPI_COMM_WORLD is known.
+std::optional<Mpi> findMpi() noexcept;
+
+/// This process's rank in MPI_COMM_WORLD, or as its launcher gives it; -1 outside a job.
+int mpiRank();
+
+}  // namespace gpucheck::detail

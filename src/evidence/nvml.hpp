@@ -1,0 +1,16 @@
+// What only NVML knows. It is loaded when first needed, which takes milliseconds.
+#pragma once
+
+#include <vector>
+
+#include "evidence/driver.hpp"
+
+namespace gpucheck::detail {
+
+/// For when there is no context to ask.
+void readMemoryWithoutContext(const Driver& driver, Device& device);
+
+/// The processes that hold memory on a device, as of at most a second ago.
+std::vector<MemoryHolder> memoryHolders(int device);
+
+}  // namespace gpucheck::detail

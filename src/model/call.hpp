@@ -1,0 +1,50 @@
+// The failed call, and what can be told from its status and its name alone.
+#pragma once
+
+#include <gpucheck/detail/failure.hpp>
+#include <string>
+
+#include "status/functions.hpp"
+
+namespace gpucheck::detail {
+
+struct Call {
+  int library = 0;
+  int status = 0;
+  Condition condition{};
+  Origin origin = Origin::call;
+  int runtimeVersion = 0;
+  std::string expression;
+  Function callee{};  // only if it is known, and of the status's library
+};
+
+/// The function of `library` that a check's text calls, if any.
+Function calleeOf(std::string_view expression, int library) noexcept;
+
+/// The runtime and the driver return the driver's own codes. The other libraries translate them.
+bool isDirect(const Call& call) noexcept;
+
+/// Whether a failure of this library may have to do with the driver.
+bool usesDriver(int library) noexcept;
+
+/// Whether this is a library's status that may stand for any trouble underneath it.
+bool mayHideCause(const Call& call) noexcept;
+
+/// Whether the call is a checked launch, or one of the launch functions.
+bool isLaunch(const Call& call) noexcept;
+
+/// Whether the call is known to be a launch and nothing more: a checked launch may be a function that does other work.
+bool showsLaunch(const Call& call) noexcept;
+
+/// Whether a driver code is one after which nothing in the context works.
+bool endsContext(int driverCode) noexcept;
+
+/// Whether a context that gives this answer to a harmless query is dead. A hardware error need not end one, but has
+/// then.
+bool showsDeadContext(int driverCode) noexcept;
+
+bool isCaptureCode(int driverCode) noexcept;
+
+inline bool isFault(Cause cause) noexcept { return cause == Cause::earlierFault || cause == Cause::kernelFault; }
+
+}  // namespace gpucheck::detail

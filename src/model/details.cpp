@@ -1,0 +1,21 @@
+#include "model/details.hpp"
+
+namespace gpucheck::detail {
+
+Details::Details(const Library& source, int status, const Site& site) noexcept
+    : code(status, categoryOf(source)),
+      library(resolve(source).id),
+      file(site.location.file()),
+      line(site.location.line()),
+      function(site.location.function()),
+      expression(site.expression) {
+  const StatusInfo& info = infoOf(source, status);
+  isKnownStatus = isKnown(info);
+  statusName = info.name;
+  description = info.description;
+}
+
+Details::Details(OwnStatus status, const Site& site) noexcept
+    : Details(builtInLibrary(ownLibrary), static_cast<int>(status), site) {}
+
+}  // namespace gpucheck::detail

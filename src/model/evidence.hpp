@@ -1,0 +1,89 @@
+// Everything that a diagnosis may rest on, as plain data.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/call.hpp"
+
+namespace gpucheck::detail {
+
+enum class DriverState {
+  unexamined,
+  absent,
+  unloadable,
+  stub,
+  uninitialized,  // loaded, and cuInit has not succeeded
+  running,
+  shutDown,
+};
+
+/// One failed driver call, from the driver's log. A message of the runtime's own has no code or function.
+struct LogEntry {
+  int code = 0;
+  std::string function;
+  std::string detail;
+  int ageMs = 0;
+  bool ownThread = true;
+};
+
+struct Device {
+  int index = -1;
+  std::string name;
+  int sm = 0;
+  std::uint64_t freeBytes = 0;
+  std::uint64_t totalBytes = 0;  // 0 if the memory could not be read
+  int sharedMemoryOptIn = 0;     // the most shared memory that a block can be given
+  bool sharesHostMemory = false;
+};
+
+struct MemoryHolder {
+  int process = 0;
+  std::string name;
+  std::uint64_t bytes = 0;  // 0 if not known
+  bool isThisProcess = false;
+};
+
+/// Where the driver comes with the system, and is not installed or examined in the usual way.
+enum class Machine { ordinary, wsl, tegra };
+
+struct LoadedLibrary {
+  std::string path;
+  int version = 0;  // 130201 is 13.2.1; 0 if not known
+};
+
+struct Evidence {
+  DriverState driver = DriverState::unexamined;
+  Machine machine = Machine::ordinary;
+  std::string driverPath;
+  std::string loadError;
+  int driverVersion = 0;  // 13000 is CUDA 13.0
+
+  // While the driver is not running:
+  int initResult = 0;    // how cuInit failed, if it did
+  int toolkitMajor = 0;  // of a loaded library, if that is above the driver's
+  std::string kernelModule;
+  bool deviceNodes = true;
+  bool forkedAfterInit = false;
+  bool shadowGapProtected = false;
+
+  std::optional<std::string> visibleDevices;
+  int deviceCount = -1;
+  bool hasContext = false;
+  int contextStatus = 0;  // what the current context answers to a harmless query
+  Device device;
+  std::uint64_t hostAvailableBytes = 0;  // with the page cache; read only if the device shares the host's memory
+  bool launchesBlock = false;
+
+  bool logReadable = false;
+  std::vector<LogEntry> log;  // this thread's, since its last failure that gpucheck saw; oldest first
+  LogEntry captureBreaker;
+
+  std::string libraryMessage;  // cuDNN's or NCCL's last words, whichever call left them
+  LoadedLibrary cublas;
+  LoadedLibrary cublasLt;
+};
+
+}  // namespace gpucheck::detail

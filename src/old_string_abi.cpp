@@ -1,0 +1,51 @@
+// The four functions that give a std::string, once more, for programs built with -D_GLIBCXX_USE_CXX11_ABI=0. A library
+// that is itself built that way has them already.
+#if !defined(_GLIBCXX_USE_CXX11_ABI) || _GLIBCXX_USE_CXX11_ABI
+#undef _GLIBCXX_USE_CXX11_ABI
+#define _GLIBCXX_USE_CXX11_ABI 0  // NOLINT(bugprone-reserved-identifier)
+
+#include "error/old_strings.hpp"
+#include "support/memory.hpp"
+
+#if defined(__GLIBCXX__) && _GLIBCXX_USE_DUAL_ABI
+
+namespace gpucheck::detail {
+
+struct OldStrings {
+  std::string expression;
+  std::string message;
+};
+
+namespace {
+
+const OldStrings& stringsOf(const Error& error) noexcept {
+  static const OldStrings withoutMemory;
+  OldStringsSlot& slot = oldStringsOf(error);
+  ifMemoryAllows([&] {
+    if (slot.strings != nullptr) return;
+    const auto* fresh = new OldStrings{std::string(expressionOf(error)), std::string(messageOf(error))};
+    if (const OldStrings* none = nullptr; slot.strings.compare_exchange_strong(none, fresh)) {
+      slot.destroy = [](const OldStrings* strings) { delete strings; };
+    } else {
+      delete fresh;
+    }
+  });
+  return slot.strings != nullptr ? *slot.strings : withoutMemory;
+}
+
+std::string rendered(const Error& error, ReportFormat format) {
+  std::string result;
+  renderInto(error, format, &result, [](void* to, std::string_view text) { *static_cast<std::string*>(to) = text; });
+  return result;
+}
+
+}  // namespace
+}  // namespace gpucheck::detail
+
+const std::string& gpucheck::Error::expression() const noexcept { return detail::stringsOf(*this).expression; }
+const std::string& gpucheck::Error::message() const noexcept { return detail::stringsOf(*this).message; }
+std::string gpucheck::Error::report() const { return detail::rendered(*this, ReportFormat::text); }
+std::string gpucheck::toJson(const Error& error) { return detail::rendered(error, ReportFormat::json); }
+
+#endif
+#endif

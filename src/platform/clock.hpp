@@ -1,0 +1,39 @@
+// Time.
+#pragma once
+
+#include <cstdint>
+#include <ctime>
+
+namespace gpucheck::detail {
+
+using Microseconds = std::int64_t;
+inline constexpr Microseconds millisecond = 1000;
+inline constexpr Microseconds oneSecond = 1000 * millisecond;
+
+inline Microseconds timeOn(clockid_t clock) noexcept {
+  timespec now{};
+  clock_gettime(clock, &now);
+  return now.tv_sec * oneSecond + now.tv_nsec / 1000;
+}
+
+inline timespec timespecOf(Microseconds time) noexcept { return {time / oneSecond, time % oneSecond * 1000}; }
+
+inline Microseconds steadyTime() noexcept { return timeOn(CLOCK_MONOTONIC); }
+inline Microseconds wallTime() noexcept { return timeOn(CLOCK_REALTIME); }
+/// The clock that stamps files, which lags the wall clock.
+inline Microseconds fileTime() noexcept { return timeOn(CLOCK_REALTIME_COARSE); }
+
+inline void sleepFor(Microseconds duration) noexcept {
+  const timespec time = timespecOf(duration);
+  nanosleep(&time, nullptr);
+}
+
+/// Looks every `interval` until `isDone()` holds or `limit` has passed, and says which.
+template <class IsDone>
+bool waitUntil(IsDone isDone, Microseconds limit, Microseconds interval = millisecond) {
+  for (const Microseconds start = steadyTime(); !isDone(); sleepFor(interval))
+    if (steadyTime() - start > limit) return false;
+  return true;
+}
+
+}  // namespace gpucheck::detail

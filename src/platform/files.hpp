@@ -1,0 +1,16 @@
+// Small looks at the file system.
+#pragma once
+
+#include <gpucheck/detail/config.h>
+
+#include <string>
+#include <vector>
+
+namespace gpucheck::detail {
+
+GPUCHECK_DETAIL_API bool fileExists(const char* path) noexcept;
+/// Up to the first 512 bytes, or "" if the file cannot be read.
+GPUCHECK_DETAIL_API std::string startOfFile(const std::string& path);
+std::vector<std::string> namesIn(const std::string& directory);
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,46 @@
+// State on the failure path must be usable before main, after it, and in a forked child. So it is all constant-
+// initialised, never destroyed, and guarded by nothing that can be waited on for ever.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+
+#include "platform/clock.hpp"
+
+namespace gpucheck::detail {
+
+/// Caches a slow search, such as one for a library. What is found is kept for good. A miss is believed only briefly,
+/// since the program may load the library later.
+template <class T>
+class Found {
+ public:
+  /// `search` returns a std::optional<T>.
+  template <class Search>
+  const T* get(Search search) {
+    if (const T* known = value_.load()) return known;
+    const Microseconds now = steadyTime();
+    if (now < nextTry_.load()) return nullptr;
+    std::optional<T> found = search();
+    if (!found) {
+      nextTry_ = now + 100 * millisecond;
+      return nullptr;
+    }
+    return keep(std::move(*found));
+  }
+
+  [[nodiscard]] const T* peek() const noexcept { return value_; }
+
+  /// Keeps `value` unless something is kept already, and gives what is kept.
+  const T* keep(T value) {
+    auto fresh = std::make_unique<const T>(std::move(value));
+    const T* winner = nullptr;
+    return value_.compare_exchange_strong(winner, fresh.get()) ? fresh.release() : winner;
+  }
+
+ private:
+  std::atomic<const T*> value_{nullptr};
+  std::atomic<Microseconds> nextTry_{0};
+};
+
+}  // namespace gpucheck::detail

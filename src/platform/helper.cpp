@@ -1,0 +1,53 @@
+#include "platform/helper.hpp"
+
+#include <pthread.h>
+
+#include <csignal>
+
+#include "support/memory.hpp"
+
+namespace gpucheck::detail {
+namespace {
+
+bool startHelper(pthread_t& thread, void* (*routine)(void*), void* argument) noexcept {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, 8U << 20U);
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  const bool started = pthread_create(&thread, &attributes, routine, argument) == 0;
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  pthread_attr_destroy(&attributes);
+  return started;
+}
+
+}  // namespace
+
+void runWithRoom(const std::function<void()>& work) noexcept {
+  const auto routine = [](void* argument) -> void* {
+    ifMemoryAllows([argument] { (*static_cast<const std::function<void()>*>(argument))(); });
+    return nullptr;
+  };
+  if (pthread_t thread{}; startHelper(thread, routine, const_cast<std::function<void()>*>(&work)))
+    pthread_join(thread, nullptr);
+}
+
+bool runWithin(Microseconds limit, void (*work)()) noexcept {
+  const auto routine = [](void* argument) -> void* {
+    reinterpret_cast<void (*)()>(argument)();
+    return nullptr;
+  };
+  pthread_t thread{};
+  if (!startHelper(thread, routine, reinterpret_cast<void*>(work))) {
+    work();
+    return true;
+  }
+  const timespec deadline = timespecOf(wallTime() + limit);
+  if (pthread_timedjoin_np(thread, nullptr, &deadline) == 0) return true;
+  pthread_detach(thread);
+  return false;
+}
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,21 @@
+// Work at exit, with more than atexit offers.
+#pragma once
+
+#include <cstdlib>
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the C library's names
+extern "C" int __cxa_thread_atexit_impl(void (*function)(void*), void* argument, void* library);
+extern "C" void* __dso_handle __attribute__((visibility("hidden")));
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+namespace gpucheck::detail {
+
+/// Runs `function` when this thread ends or calls exit: in the latter case, before every atexit handler.
+inline void atThreadExit(void (*function)(void*)) noexcept {
+  __cxa_thread_atexit_impl(function, nullptr, static_cast<void*>(&__dso_handle));
+}
+
+/// As atexit, and `function` is told the exit code.
+inline void atExitWithCode(void (*function)(int, void*)) noexcept { on_exit(function, nullptr); }
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,33 @@
+// Sends other modules' calls of chosen functions elsewhere, whether they import a function or ask dlsym for it.
+#pragma once
+
+namespace gpucheck::detail {
+
+struct Import {
+  const char* name;
+  void* target;
+  bool isBound;          // if not, `target` is the loader's stub, and resolveImport gives the function
+  const char* importer;  // a file's name, or "" for the program
+};
+
+struct Redirection {
+  /// Called for every import and every dlsym, so it should be quick to say no.
+  bool (*isWanted)(const char* name) noexcept;
+  /// What to call instead, or null to leave it.
+  void* (*replacementFor)(const Import& import) noexcept;
+};
+
+/// Applies to what is loaded now, and to later modules from the next dlsym or redirectNewModules on. Call it once.
+void redirectImports(const Redirection& redirection) noexcept;
+void redirectNewModules() noexcept;
+
+/// What an import that is not bound yet stands for.
+void* resolveImport(const char* name, const char* importer, bool ownLibrariesFirst) noexcept;
+
+/// dlsym, with the redirection applied. For a preloaded library to stand in for it with.
+extern "C" void* gpucheckRedirectingDlsym(void* handle, const char* name) noexcept;
+
+/// Whether a module with `part` in its file's name is loaded.
+bool isModuleLoaded(const char* part) noexcept;
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,46 @@
+// A process may hold several static copies of a library, each hidden in a plugin. This makes them agree on one. They
+// meet in a named page of memory, which a fork keeps and an exec drops: a program or a version script can hide a
+// symbol.
+#pragma once
+
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "platform/symbols.hpp"
+
+namespace gpucheck::detail {
+
+/// The start of the first mapping whose line in /proc/self/maps has `name`, or null.
+inline void* mappingNamed(const char* name) noexcept {
+  std::FILE* maps = std::fopen("/proc/self/maps", "re");
+  void* start = nullptr;
+  char* line = nullptr;
+  for (std::size_t size = 0; maps != nullptr && start == nullptr && getline(&line, &size, maps) > 0;)
+    if (std::strstr(line, name) != nullptr) std::sscanf(line, "%p", &start);
+  std::free(line);
+  if (maps != nullptr) std::fclose(maps);
+  return start;
+}
+
+/// Gives the `own` of the first copy that asked under this name, whose module then stays loaded. Call it while a module
+/// is being loaded, when one thread runs at a time.
+template <class T>
+const T& onePerProcess(const char* name, const T& own) noexcept {
+  if (void* page = mappingNamed(name)) return **static_cast<const T**>(page);
+  const T* address = &own;
+  const int file = memfd_create(name, MFD_CLOEXEC);
+  if (file < 0) return own;
+  if (write(file, static_cast<const void*>(&address), sizeof(void*)) == sizeof(void*))
+    mmap(nullptr, sizeof(void*), PROT_READ, MAP_PRIVATE, file, 0);
+  close(file);
+  if (const char* module = fileHolding(&own)) dlopen(module, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+  dlerror();  // the program itself cannot be opened by name
+  return own;
+}
+
+}  // namespace gpucheck::detail

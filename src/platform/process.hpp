@@ -1,0 +1,30 @@
+// This process and its machine.
+#pragma once
+
+#include <gpucheck/detail/config.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace gpucheck::detail {
+
+GPUCHECK_DETAIL_API int processId() noexcept;
+/// The command name of any process, or "" if it cannot be seen from here.
+std::string processName(int id);
+std::string hostName();
+
+/// Whether this process was forked, without an exec, after gpucheck was loaded.
+bool isForkedChild() noexcept;
+bool hasOpenFile(int process, std::string_view path);
+
+/// The host memory that could be had by dropping caches too, or 0 if it is not known.
+std::uint64_t availableHostMemory();
+
+/// Exits without running handlers or flushing.
+[[noreturn]] GPUCHECK_DETAIL_API void exitAtOnce(int code) noexcept;
+
+/// Has `action` run if the process aborts, unless the program handles that signal itself. There is room for one.
+GPUCHECK_DETAIL_API void beforeAbortSignal(void (*action)() noexcept) noexcept;
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,71 @@
+// Finds functions of other libraries at run time, since gpucheck links none of them.
+#pragma once
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <initializer_list>
+#include <memory>
+#include <string>
+
+namespace gpucheck::detail {
+
+/// A library, which stays loaded from here on, since its functions get cached. False if there is none.
+class Module {
+ public:
+  static Module load(const char* soname) noexcept { return Module(dlopen(soname, RTLD_LAZY)); }
+  /// Only if the program has already loaded it.
+  static Module loaded(const char* soname) noexcept { return Module(dlopen(soname, RTLD_LAZY | RTLD_NOLOAD)); }
+  /// The program and all that it has loaded publicly.
+  static Module global() noexcept { return {RTLD_DEFAULT, true}; }
+
+  /// Why the last load on this thread failed.
+  static const char* lastError() noexcept {
+    const char* reason = dlerror();
+    return reason != nullptr ? reason : "";
+  }
+
+  explicit operator bool() const noexcept { return exists_; }
+
+  [[nodiscard]] void* find(const char* name) const noexcept { return exists_ ? dlsym(handle_, name) : nullptr; }
+
+  /// Sets `function` to the symbol, or to null, and says which.
+  template <class Function>
+  bool bind(const char* name, Function*& function) const noexcept {
+    function = reinterpret_cast<Function*>(find(name));
+    return function != nullptr;
+  }
+
+ private:
+  explicit Module(void* handle) noexcept : Module(handle, handle != nullptr) {}
+  Module(void* handle, bool exists) noexcept : handle_(handle), exists_(exists) {}
+
+  void* handle_;
+  bool exists_;
+};
+
+/// Looks in the named libraries, which Python loads privately, then in the global scope.
+template <class Function>
+bool bindLoaded(std::initializer_list<const char*> sonames, const char* name, Function*& function) noexcept {
+  for (const char* soname : sonames)
+    if (Module::loaded(soname).bind(name, function)) return true;
+  return Module::global().bind(name, function);
+}
+
+/// The name under which the file that holds an address was loaded, or null if no loaded file does.
+template <class Target>
+const char* fileHolding(Target* address) noexcept {
+  Dl_info info{};
+  return dladdr(reinterpret_cast<const void*>(address), &info) != 0 ? info.dli_fname : nullptr;
+}
+
+/// The file that holds a function, with links resolved, or "".
+template <class Function>
+std::string pathOf(Function* function) {
+  const char* file = fileHolding(function);
+  if (file == nullptr) return {};
+  const std::unique_ptr<char, void (*)(void*)> resolved(realpath(file, nullptr), std::free);
+  return resolved ? resolved.get() : file;
+}
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,71 @@
+#include "policy/handler.hpp"
+
+#include <atomic>
+#include <gpucheck/report.hpp>
+
+#include "error/record.hpp"
+#include "platform/threads.hpp"
+
+namespace gpucheck::detail {
+namespace {
+
+constexpr Microseconds handlerPatience = 5 * oneSecond;
+
+std::atomic<ReportHandler> currentHandler{nullptr};
+thread_local const Error* inProgress = nullptr;
+
+Mutex handling;
+__attribute__((constructor)) void unlockHandlingInChildren() {
+  inForkedChildren([] { handling.reset(); });
+}
+
+void show(const Error& error) noexcept {
+  printReport(error);
+  recordOf(error).shown = true;
+}
+
+/// Returns false if the report is still to be printed.
+bool runHandler(const Error& error) noexcept {
+  const Unobtrusive unobtrusive;
+  const TimedLock lock(handling, handlerPatience);
+  // Read under the lock, so that a handler which has been replaced never starts.
+  const ReportHandler handler = lock.held() ? currentHandler.load() : nullptr;
+  if (handler == nullptr) return false;
+  inProgress = &error;
+  try {
+    handler(error);
+  } catch (const Exception& second) {
+    show(error);
+    if (&recordOf(second.error()) != &recordOf(error)) show(second.error());
+  } catch (...) {
+    show(error);
+  }
+  inProgress = nullptr;
+  return true;
+}
+
+}  // namespace
+
+bool hasOwnHandler() noexcept { return currentHandler != nullptr; }
+
+void deliver(const Error& error) noexcept {
+  if (!hasOwnHandler() || inProgress != nullptr || !runHandler(error)) show(error);
+  recordOf(error).delivered = true;
+}
+
+void showOnce(const Error& error) noexcept {
+  if (!recordOf(error).shown) show(error);
+}
+
+void rescueReportInProgress() noexcept {
+  if (inProgress != nullptr) showOnce(*inProgress);
+}
+
+}  // namespace gpucheck::detail
+
+gpucheck::ReportHandler gpucheck::setReportHandler(ReportHandler handler) noexcept {
+  using namespace detail;
+  const ReportHandler previous = currentHandler.exchange(handler != printReport ? handler : nullptr);
+  if (inProgress == nullptr) const TimedLock previousHasReturned(handling, handlerPatience);
+  return previous != nullptr ? previous : printReport;
+}

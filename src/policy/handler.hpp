@@ -1,0 +1,19 @@
+// Hands reports to the user's handler, and sees that none is lost if the handler misbehaves.
+#pragma once
+
+#include <gpucheck/error.hpp>
+
+namespace gpucheck::detail {
+
+/// Whether reports go to a handler of the program's.
+bool hasOwnHandler() noexcept;
+
+void deliver(const Error& error) noexcept;
+
+/// Prints the report unless gpucheck has already, whatever the handler.
+void showOnce(const Error& error) noexcept;
+
+/// Prints the report that this thread's handler is in the middle of, if any. For when it will not get to finish.
+void rescueReportInProgress() noexcept;
+
+}  // namespace gpucheck::detail

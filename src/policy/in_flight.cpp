@@ -1,0 +1,36 @@
+#include "policy/in_flight.hpp"
+
+#include <exception>
+
+#include "error/record.hpp"
+#include "platform/threads.hpp"
+
+namespace gpucheck::detail {
+namespace {
+
+void dropRecord(void* record) {
+  if (record != nullptr) release(static_cast<Record*>(record));
+}
+
+using LastThrown = ThreadSlot<dropRecord>;
+
+// Threads must not call into a plugin that holds a static copy of gpucheck after it is unloaded.
+__attribute__((destructor(101))) void closeLastThrown() { LastThrown::close(); }
+
+}  // namespace
+
+void rememberThrown(const Error& error) noexcept {
+  void* previous = LastThrown::get();
+  if (!LastThrown::set(&recordOf(error))) return;
+  retain(&recordOf(error));
+  dropRecord(previous);
+}
+
+std::optional<Error> errorInFlight() noexcept {
+  auto* record = static_cast<Record*>(LastThrown::get());
+  if (std::uncaught_exceptions() == 0 || record == nullptr || record->exceptions == 0) return std::nullopt;
+  retain(record);
+  return ErrorAccess::adopt(record);
+}
+
+}  // namespace gpucheck::detail

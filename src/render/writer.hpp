@@ -1,0 +1,43 @@
+// Builds a report. Text that gpucheck did not write goes through escaped() or quoted(), and stays text.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <cstddef>
+#include <string_view>
+
+namespace gpucheck::detail {
+
+/// Each piece of text is cut after this many bytes.
+inline constexpr std::size_t textLimit = 1024;
+/// But for the name of a function in JSON.
+inline constexpr std::size_t nameLimit = 65536;
+
+class Writer {
+ public:
+  /// A brief report has only the place and the status, and is short enough to need no allocation.
+  enum class Extent { full, brief };
+
+  explicit Writer(Extent extent = Extent::full, bool colour = false) noexcept : extent_(extent), colour_(colour) {}
+
+  Writer& operator<<(std::string_view trusted);
+  Writer& operator<<(long long number);
+  /// For a terminal: control characters and invalid UTF-8 become \xNN.
+  Writer& escaped(std::string_view text);
+  /// A JSON string. Invalid UTF-8 becomes U+FFFD.
+  Writer& quoted(std::string_view text, std::size_t limit = textLimit);
+  /// Starts an ANSI style, or with "0" ends it, if colour is on.
+  Writer& style(std::string_view code);
+
+  [[nodiscard]] bool isBrief() const noexcept { return extent_ == Extent::brief; }
+  [[nodiscard]] std::string_view view() const noexcept { return {buffer_.data(), buffer_.size()}; }
+
+ private:
+  void escape(std::string_view text, bool json, std::size_t limit);
+
+  fmt::basic_memory_buffer<char, 2560> buffer_;  // small enough for a small stack
+  Extent extent_;
+  bool colour_;
+};
+
+}  // namespace gpucheck::detail

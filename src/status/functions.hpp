@@ -1,0 +1,47 @@
+// What gpucheck knows of the vendors' functions. A name that is not in functions.def means nothing.
+#pragma once
+
+#include <gpucheck/detail/config.h>
+
+#include <cstdint>
+#include <string_view>
+
+namespace gpucheck::detail {
+
+/// The words that a row of functions.def may hold.
+namespace trait {
+enum : std::uint32_t {
+  none = 0,
+  waits = 1U << 0U,            // a success may mean that work on the GPU has finished
+  waitsForDevice = 1U << 1U,   // all of it
+  launches = 1U << 2U,         // a kernel of the caller's
+  creates = 1U << 3U,          // a library's handle, plan or communicator, and so starts CUDA and allocates
+  allocatesHost = 1U << 4U,    // or pins it
+  allocatesDevice = 1U << 5U,  // or managed memory
+  destroysContext = 1U << 6U,  // or may
+  readsLastError = 1U << 7U,   // so its status is some earlier call's
+  endsGroup = 1U << 8U,        // so it fails for the calls in the group, and with their words
+  loadsCode = 1U << 9U,
+  waitsForStream = 1U << 10U,  // its first argument
+  waitsForEvent = 1U << 11U,   // its first argument
+};
+}  // namespace trait
+
+/// False, and without traits, if the function is not known.
+struct Function {
+  std::string_view name;
+  int library = 0;
+  std::uint32_t traits = trait::none;
+
+  explicit operator bool() const noexcept { return library != 0; }
+  [[nodiscard]] bool does(std::uint32_t anyOf) const noexcept { return (traits & anyOf) != 0; }
+};
+
+/// Takes the documented name, or the symbol that it stands for, such as cuMemcpyHtoD_v2_ptds.
+GPUCHECK_DETAIL_API Function functionNamed(std::string_view name) noexcept;
+
+/// The name of the one function that a check's text calls, past `x =`, parentheses, `::` and gpucheck's own forms. ""
+/// if the text is anything else, such as a variable, a member call or a choice between two calls.
+GPUCHECK_DETAIL_API std::string_view calleeIn(std::string_view text) noexcept;
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,20 @@
+#include "status/meanings.hpp"
+
+#include "support/text.hpp"
+
+namespace gpucheck::detail {
+namespace {
+
+constexpr Meaning meanings[] = {
+#include "status/meanings.def"
+};
+
+}  // namespace
+
+const Meaning* meaningOf(std::string_view function, int status) noexcept {
+  for (const Meaning& meaning : meanings)
+    if (meaning.status == status && isAmong(function, meaning.functions)) return &meaning;
+  return nullptr;
+}
+
+}  // namespace gpucheck::detail
