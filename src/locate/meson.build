@@ -8,29 +8,15 @@ if not has_locate
   subdir_done()
 endif
 
-dump_reader = static_library(
-  'gpucheck-dump-reader',
-  'cubin.cpp',
-  'dump.cpp',
-  'dump_file.cpp',
-  'dump_place.cpp',
-  dependencies: elfutils,
-  pic: true,
-  kwargs: internal,
-)
-
 locate_lib = library(
   'gpucheck-locate',
-  'fence.c',
-  'in_process.cpp',
-  'late_start.cpp',
-  objects: dump_reader.extract_all_objects(recursive: false),
+  'runtime/library.cpp',
   link_with: gpucheck_lib,
-  dependencies: [elfutils, system_deps],
+  dependencies: [elfutils, fmt_dep, system_deps],
   kwargs: internal + installed,
 )
 
-keep_lib = static_library('gpucheck-locate-keep', 'keep.c', include_directories: public_include, pic: true, install: true)
+keep_lib = static_library('gpucheck-locate-keep', 'runtime/keep.c', pic: true, install: true)
 locate_cflags = ['-DGPUCHECK_WITH_LOCATE']
 gpucheck_locate_dep = declare_dependency(
   link_whole: keep_lib,
@@ -50,31 +36,37 @@ pkgconfig.generate(
   extra_cflags: locate_cflags,
 )
 
+preload_dir = get_option('libdir') / 'gpucheck'
 preload = shared_module(
   'gpucheck-preload',
-  'fence.c',
-  'preload.c',
+  'preload/preload.cpp',
   dependencies: system_deps,
-  kwargs: internal + {'override_options': ['b_sanitize=none', 'b_coverage=false', 'debug=false', 'optimization=2']},
-)
-preload_bytes = custom_target(
-  output: 'preload.inc',
-  input: preload,
-  command: ['sh', '-c', 'od -An -v -tu1 "$0" | sed "s/[0-9][0-9]*/&,/g"', '@INPUT@'],
-  capture: true,
+  link_args: ['-static-libstdc++', '-static-libgcc', '-Wl,--version-script=' + meson.current_source_dir() / 'preload/exports.map'],
+  install: true,
+  install_dir: preload_dir,
+  # Its dlsym has to end in a tail call.
+  kwargs: internal + {'override_options': internal['override_options'] + ['b_sanitize=none', 'b_coverage=false', 'optimization=2']},
 )
 
-# It takes the two report files that it needs and fmt's headers, so it runs without any of gpucheck's libraries.
+# From the program's directory to the library's, so that a prefix can be moved.
+to_preload = []
+foreach _ : get_option('bindir').split('/')
+  to_preload += '..'
+endforeach
+if fs.is_absolute(preload_dir) or fs.is_absolute(get_option('bindir'))
+  to_preload = []
+  foreach _ : (get_option('prefix') / get_option('bindir')).split('/')
+    to_preload += '..'
+  endforeach
+  preload_dir = get_option('prefix') / preload_dir
+endif
+
 locate_exe = executable(
   'gpucheck-locate',
-  'command.cpp',
-  'main.cpp',
-  '../report/fault.cpp',
-  '../report/writer.cpp',
-  preload_bytes,
-  link_with: dump_reader,
+  'cli/program.cpp',
+  link_depends: preload,
   dependencies: [elfutils, fmt_dep.partial_dependency(compile_args: true, includes: true)],
   install: true,
-  kwargs: internal + {'cpp_args': ['-DFMT_HEADER_ONLY', '-DGPUCHECK_VERSION="@0@"'.format(meson.project_version())]},
+  kwargs: internal + {'cpp_args': ['-DFMT_HEADER_ONLY', '-DGPUCHECK_PRELOAD_DIR="@0@"'.format('/'.join(to_preload + preload_dir))]},
 )
 meson.override_find_program('gpucheck-locate', locate_exe)

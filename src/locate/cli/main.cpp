@@ -5,9 +5,13 @@
 #include <system_error>
 #include <vector>
 
-#include "locate/command.hpp"
-#include "locate/dump.hpp"
-#include "report/render.hpp"
+#include "locate/dump/dump.hpp"
+#include "locate/dump/dump_place.hpp"
+#include "platform/environment.hpp"
+#include "platform/files.hpp"
+#include "platform/optional/command.hpp"
+#include "platform/optional/dump_files.hpp"
+#include "render/render.hpp"
 #include "support/text.hpp"
 
 using namespace gpucheck::detail;
@@ -78,11 +82,34 @@ int explainDumps(const Options& options) {
   return std::fflush(stdout) == 0 ? exitCode : EXIT_FAILURE;
 }
 
+void prepend(const char* name, const std::string& value) {
+  setVariable(name, (variable(name).empty() ? value : value + ":" + std::string(variable(name))).c_str());
+}
+
+/// The library is installed with the others. It lies beside this program in a build directory, and under vcpkg.
+void exportPreload() {
+  const std::string file = "libgpucheck-preload.so";
+  const std::string here = programDirectory();
+  for (const std::string& candidate : {here, here + "/" GPUCHECK_PRELOAD_DIR}) {
+    const std::string directory = absolutePath(candidate);
+    const std::string path = std::string(directory).append("/").append(file);
+    if (!fileExists(path.c_str())) continue;
+    // LD_PRELOAD has no way to quote a space.
+    if (contains(directory, " ")) prepend("LD_LIBRARY_PATH", directory);
+    prepend("LD_PRELOAD", contains(directory, " ") ? file : path);
+    prepend("ASAN_OPTIONS", "verify_asan_link_order=0");  // the library replaces nothing that it needs
+    return;
+  }
+  throw std::runtime_error(file + " is neither beside this program nor in " + here + "/" GPUCHECK_PRELOAD_DIR);
+}
+
 int explainCommand(const Options& options) {
+  exportPreload();
   const DumpPlace place(options.keep);
+  place.exportToEnvironment();
   int status = 0;
   try {
-    status = runCommand(options.command, place);
+    status = runCommand(options.command);
   } catch (const std::system_error& error) {
     complain(error.what());
     place.cleanUp();
@@ -114,7 +141,7 @@ int main(int argc, char** argv) try {
     const std::string argument = argv[i];
     if (argument == "--help" || argument == "-h") return std::fputs(help, stdout) < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
     if (argument == "--version")
-      return std::puts("gpucheck-locate " GPUCHECK_VERSION) < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+      return std::puts("gpucheck-locate " GPUCHECK_VERSION_STRING) < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
     if (argument == "--json") {
       options.json = true;
     } else if (argument == "--keep") {

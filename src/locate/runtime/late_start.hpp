@@ -10,4 +10,7 @@ enum class DriverStage { notStarted, initialized, hasContext };
 DriverStage driverStage() noexcept;
 bool enableDumpsInDriver(std::string path);
 
+/// False if the library with which the driver writes dumps is missing, as it is in some containers.
+bool hasDumpWriter();
+
 }  // namespace gpucheck::detail

@@ -1,13 +1,16 @@
 // The ELF container of a dump: a tree of tables, linked through their section headers.
 #pragma once
 
-#include <elf.h>
-#include <unistd.h>
+#include <libelf.h>
 
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
+
+#include "platform/optional/dump_files.hpp"
 
 namespace gpucheck::detail {
 
@@ -19,6 +22,7 @@ enum class Kind : std::uint32_t {
   blocks = SHT_LOUSER + 13,
   warps = SHT_LOUSER + 14,
   lanes = SHT_LOUSER + 15,
+  parameters = SHT_LOUSER + 18,
 };
 
 struct Section {
@@ -50,23 +54,16 @@ class DumpFile {
   }
 
  private:
-  struct Descriptor {
-    explicit Descriptor(int opened) noexcept : value(opened) {}
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor() {
-      if (value >= 0) close(value);
-    }
-    int value;
-  };
-
+  void inflate();
   void read(void* into, std::uint64_t offset, std::uint64_t size);
   void requireInside(std::uint64_t offset, std::uint64_t size) const;
   template <class Header>
   std::vector<Header> headers(std::uint64_t offset, std::size_t count);
   void keep(const Elf64_Shdr& header, std::uint32_t index);
 
-  Descriptor file_;
+  InputFile file_;
+  std::unique_ptr<Elf, int (*)(Elf*)> inflated_{nullptr, elf_end};  // of a compressed dump
+  const char* inflatedBytes_ = nullptr;
   std::uint64_t size_ = 0;
   std::uint64_t bytesRead_ = 0;
   std::vector<Section> sections_;

@@ -1,10 +1,10 @@
 // Finds the fault in a dump's tables, and takes from them only what they establish.
-#include "locate/dump.hpp"
+#include "locate/dump/dump.hpp"
 
 #include <algorithm>
 
-#include "locate/cubin.hpp"
-#include "locate/dump_file.hpp"
+#include "locate/dump/cubin.hpp"
+#include "locate/dump/dump_file.hpp"
 
 namespace gpucheck::detail {
 namespace {
@@ -60,10 +60,15 @@ std::string kindOf(std::uint32_t exception) {
     case 30: return "illegal address";
     case assertion: return "device assert";
     case 17: return "cluster address out of range";
-    case 18: return "access to a block that has left its cluster";
+    case 18:
+    case 34: return "access to a block that has left its cluster";
     case 19: return "stack corruption";
     case 20: return "illegal tensor memory access";
     case 21: return "tensor memory leak";
+    case 22: return "call that needs a newer driver";
+    case 31: return "mismatched barrier arrival";
+    case 32: return "poisoned cluster memory";
+    case 33: return "corrupt call stack";
     case 29: return "invalid constant address";
     default: return "GPU exception " + std::to_string(exception);
   }
@@ -113,24 +118,39 @@ Suspect findSuspect(DumpFile& dump) {
   return best;
 }
 
-GridRow gridOf(DumpFile& dump, const Section& blockTable, std::uint64_t gridId) {
-  const std::uint32_t device = dump.parentOf(blockTable, Kind::sms).parentRow;
-  for (const Section& section : dump.sections()) {
-    if (section.kind != Kind::grids || section.parentRow != device) continue;
-    for (const GridRow& grid : dump.rows<GridRow>(section))
-      if (grid.id == gridId) return grid;
+/// Takes the launch from the first grid that `isWanted` accepts, by its table and its row.
+template <class IsWanted>
+void addLaunch(DumpFile& dump, Finding& finding, IsWanted isWanted) {
+  for (const Section& table : dump.sections()) {
+    if (table.kind != Kind::grids) continue;
+    const std::vector<GridRow> grids = dump.rows<GridRow>(table);
+    const auto grid = std::find_if(grids.begin(), grids.end(), [&](const GridRow& g) { return isWanted(table, g); });
+    if (grid == grids.end()) continue;
+    finding.entry = grid->entry;
+    finding.fault.gridSize = grid->gridSize;
+    finding.fault.blockSize = grid->blockSize;
+    for (const Section& section : dump.sections()) {
+      if (section.kind != Kind::parameters || section.parent != table.index ||
+          section.parentRow != grid - grids.begin())
+        continue;
+      const std::vector<char> bytes = dump.bytes(section);
+      finding.fault.parameterBytes.assign(bytes.begin(), bytes.end());
+    }
+    return;
   }
-  return {};
 }
 
 Finding findingOf(DumpFile& dump, const Suspect& suspect) {
   const Section& warpTable = dump.parentOf(*suspect.laneTable, Kind::warps);
   const Section& blockTable = dump.parentOf(warpTable, Kind::blocks);
   const BlockRow block = dump.rows<BlockRow>(blockTable).at(warpTable.parentRow);
-  const GridRow grid = gridOf(dump, blockTable, block.gridId);
+  const std::uint32_t device = dump.parentOf(blockTable, Kind::sms).parentRow;
   const LaneRow& lane = suspect.lanes.front();
 
-  Finding finding{{}, 0, grid.entry};
+  Finding finding;
+  addLaunch(dump, finding, [&](const Section& table, const GridRow& grid) {
+    return table.parentRow == device && grid.id == block.gridId;
+  });
   finding.fault.kind = suspect.proof == Proof::trap ? "trap" : kindOf(lane.exception);
   finding.fault.block = block.index;
   // An assert or a trap stops its lanes just past the instruction. After any other fault they may have run on.
@@ -143,7 +163,7 @@ Finding findingOf(DumpFile& dump, const Suspect& suspect) {
   // The driver marks every lane that is active when the warp stops, and the guilty one may have left by then.
   const bool stoppedAtOnce = isDeliberate || ((lane.exception == misaligned || lane.exception == outOfRange) &&
                                               lane.pc == finding.pc + instructionBytes);
-  if ((suspect.lanes.size() == 1 && stoppedAtOnce) || grid.blockSize == Index3{1, 1, 1})
+  if ((suspect.lanes.size() == 1 && stoppedAtOnce) || finding.fault.blockSize == Index3{1, 1, 1})
     finding.fault.thread = lane.thread;
   return finding;
 }
@@ -173,7 +193,7 @@ Finding find(DumpFile& dump) {
 
 }  // namespace
 
-Fault readDump(const std::string& path) {
+Fault readDump(const std::string& path) try {
   DumpFile dump(path);
   Finding finding = find(dump);
   Fault& fault = finding.fault;
@@ -182,9 +202,12 @@ Fault readDump(const std::string& path) {
     const Cubin cubin(dump.bytes(section));
     if (fault.function.empty() && finding.pc != 0) cubin.explain(finding.pc, fault);
     if (fault.kernel.empty() && finding.entry != 0) fault.kernel = cubin.kernelAt(finding.entry);
+    if (fault.arguments.empty()) fault.arguments = cubin.argumentsOf(finding.entry, fault.parameterBytes);
     if ((!fault.function.empty() || finding.pc == 0) && (!fault.kernel.empty() || finding.entry == 0)) return fault;
   }
   return fault;
+} catch (const std::runtime_error& error) {
+  throw DumpError(error.what());
 }
 
 }  // namespace gpucheck::detail

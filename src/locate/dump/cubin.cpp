@@ -1,12 +1,12 @@
-#include "locate/cubin.hpp"
+#include "locate/dump/cubin.hpp"
 
-#include <cxxabi.h>
 #include <elfutils/libdw.h>
 #include <gelf.h>
 
-#include <cstdlib>
+#include <algorithm>
 #include <string_view>
 
+#include "render/kernel_arguments.hpp"
 #include "support/text.hpp"
 
 namespace gpucheck::detail {
@@ -18,15 +18,10 @@ constexpr std::size_t maxFrames = 32;
 
 constexpr unsigned kernelFlag = 0x10;  // in a symbol's st_other
 
-std::string demangled(const char* symbol) {
-  if (symbol == nullptr) return {};
+std::string nameOf(const char* symbol) {
   // A kernel's private copy of a callee is named $kernel$callee.
-  const std::string_view whole = symbol;
-  std::string name(whole.substr(startsWith(whole, "$") ? whole.rfind('$') + 1 : 0));
-  if (!startsWith(name, "_Z")) return name;
-  const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr),
-                                                    std::free);
-  return text ? text.get() : name;
+  const std::string_view whole = symbol != nullptr ? symbol : "";
+  return demangled(std::string(whole.substr(startsWith(whole, "$") ? whole.rfind('$') + 1 : 0)));
 }
 
 /// One line table, which libdw has sorted by address.
@@ -68,7 +63,7 @@ struct Lines {
       const char* file = dwarf_linesrc(at(row), nullptr, nullptr);
       int line = 0;
       if (file == nullptr || dwarf_lineno(at(row), &line) != 0 || line <= 0) break;
-      frames.push_back({inlined != nullptr ? demangled(inlined) : outermost, file, line});
+      frames.push_back({inlined != nullptr ? nameOf(inlined) : outermost, file, line});
     }
     return frames;
   }
@@ -108,6 +103,7 @@ Cubin::Cubin(std::vector<char> image)
     const std::string_view name = found != nullptr ? found : "";
     if (contains(name, ".zdebug") || (name == ".debug_line" && header.sh_size > maxLineTableBytes))
       linesAreReadable_ = false;
+    if (startsWith(name, ".nv.info.")) attributes_.emplace_back(name.substr(9), section);
     if (header.sh_type == SHT_SYMTAB && functions_.empty()) readSymbols(section, header.sh_link);
   }
 }
@@ -123,20 +119,47 @@ void Cubin::readSymbols(Elf_Scn* table, std::size_t strings) {
   }
 }
 
-std::string Cubin::functionAt(std::uint64_t address, bool kernelsOnly) const {
+const char* Cubin::symbolAt(std::uint64_t address, bool kernelsOnly) const {
   const Function* innermost = nullptr;
   for (const Function& function : functions_) {
     const bool fits =
         address >= function.start && address - function.start < function.size && (function.isKernel || !kernelsOnly);
     if (fits && (innermost == nullptr || function.size < innermost->size)) innermost = &function;
   }
-  return innermost != nullptr ? demangled(innermost->name) : "";
+  return innermost != nullptr ? innermost->name : nullptr;
 }
 
-std::string Cubin::kernelAt(std::uint64_t address) const { return functionAt(address, true); }
+std::string Cubin::kernelAt(std::uint64_t address) const { return nameOf(symbolAt(address, true)); }
+
+std::vector<std::string> Cubin::argumentsOf(std::uint64_t entry, std::string_view bytes) const {
+  // A kernel's attributes are records of a format, a kind and a size, and one kind describes a parameter.
+  constexpr char sizedFormat = 4;
+  constexpr char parameterKind = 0x17;
+  const char* symbol = symbolAt(entry, true);
+  const auto section = std::find_if(attributes_.begin(), attributes_.end(),
+                                    [symbol](const auto& named) { return symbol != nullptr && named.first == symbol; });
+  const Elf_Data* data = section != attributes_.end() ? elf_rawdata(section->second, nullptr) : nullptr;
+  if (data == nullptr || data->d_buf == nullptr) return {};
+  const std::string kernel = nameOf(symbol);
+  const std::vector<std::string_view> types = parameterTypes(kernel);
+  std::vector<std::string> values;
+  for (std::string_view rest(static_cast<const char*>(data->d_buf), data->d_size); rest.size() >= 4;) {
+    const std::string_view body = rest.substr(4, rest[0] == sizedFormat ? valueIn<std::uint16_t>(rest.substr(2)) : 0);
+    if (rest[1] == parameterKind && body.size() == 12) {
+      const std::size_t ordinal = valueIn<std::uint16_t>(body.substr(4));
+      const std::size_t offset = valueIn<std::uint16_t>(body.substr(6));
+      const std::size_t size = valueIn<std::uint32_t>(body.substr(8)) >> 18U;
+      if (offset + size > bytes.size()) return {};
+      values.resize(std::max(values.size(), ordinal + 1));
+      values[ordinal] = kernelArgumentText(ordinal < types.size() ? types[ordinal] : "", bytes.substr(offset, size));
+    }
+    rest.remove_prefix(4 + body.size());
+  }
+  return values;
+}
 
 void Cubin::explain(std::uint64_t address, Fault& fault) const {
-  const std::string function = functionAt(address, false);
+  const std::string function = nameOf(symbolAt(address, false));
   if (function.empty()) return;
   if (linesAreReadable_) fault.frames = framesAt(elf_.get(), address, function);
   fault.function = fault.frames.empty() ? function : fault.frames.front().function;

@@ -6,9 +6,11 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
-#include "error/fault.hpp"
+#include "model/fault.hpp"
 
 namespace gpucheck::detail {
 
@@ -19,6 +21,9 @@ class Cubin {
 
   /// The demangled kernel whose code holds the address, or "".
   [[nodiscard]] std::string kernelAt(std::uint64_t address) const;
+
+  /// The values of the parameters of the kernel at `entry`, from their bytes.
+  [[nodiscard]] std::vector<std::string> argumentsOf(std::uint64_t entry, std::string_view bytes) const;
 
   /// Fills in the function, its frames and its kernel, if the address is in this module.
   void explain(std::uint64_t address, Fault& fault) const;
@@ -32,11 +37,12 @@ class Cubin {
   };
 
   void readSymbols(Elf_Scn* table, std::size_t strings);
-  [[nodiscard]] std::string functionAt(std::uint64_t address, bool kernelsOnly) const;
+  [[nodiscard]] const char* symbolAt(std::uint64_t address, bool kernelsOnly) const;
 
   std::vector<char> image_;
   std::unique_ptr<Elf, int (*)(Elf*)> elf_;
   std::vector<Function> functions_;
+  std::vector<std::pair<std::string_view, Elf_Scn*>> attributes_;  // by the function's symbol
   bool linesAreReadable_ = true;
 };
 

@@ -1,16 +1,13 @@
 // elf_begin would allocate a record for every section, and the dump of a full GPU has over 800,000. So the headers are
 // streamed through libelf's translator, and only the few tables that matter are kept.
-#include "locate/dump_file.hpp"
+#include "locate/dump/dump_file.hpp"
 
-#include <fcntl.h>
-#include <libelf.h>
-#include <sys/stat.h>
+#include <elfutils/libdwelf.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <type_traits>
 
-#include "locate/dump.hpp"
+#include "locate/dump/dump.hpp"
 
 namespace gpucheck::detail {
 namespace {
@@ -26,17 +23,16 @@ constexpr unsigned cudaMachine = 190;
 
 }  // namespace
 
-DumpFile::DumpFile(const std::string& path) : file_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-  struct stat status{};
-  if (file_.value < 0 || fstat(file_.value, &status) != 0) throw DumpError(std::strerror(errno));
-  if (!S_ISREG(status.st_mode)) throw DumpError("not a regular file");
-  size_ = static_cast<std::uint64_t>(status.st_size);
+DumpFile::DumpFile(const std::string& path) : file_(path), size_(file_.size()) {
   if (size_ == 0) throw DumpError("the file is empty");
-
+  elf_version(EV_CURRENT);
   char magic[SELFMAG] = {};
   read(magic, 0, std::min<std::uint64_t>(size_, SELFMAG));
-  if (std::memcmp(magic, ELFMAG, SELFMAG) != 0) throw DumpError("not a GPU core dump: it is not an ELF file");
-  elf_version(EV_CURRENT);
+  if (std::memcmp(magic, "\x1f\x8b", 2) == 0) {
+    inflate();
+  } else if (std::memcmp(magic, ELFMAG, SELFMAG) != 0) {
+    throw DumpError("not a GPU core dump: it is not an ELF file");
+  }
   const Elf64_Ehdr elf = headers<Elf64_Ehdr>(0, 1).front();
   if (elf.e_ident[EI_CLASS] != ELFCLASS64 || elf.e_machine != cudaMachine || elf.e_type != ET_CORE)
     throw DumpError("not a GPU core dump: it is another kind of ELF file");
@@ -51,6 +47,14 @@ DumpFile::DumpFile(const std::string& path) : file_(open(path.c_str(), O_RDONLY 
     for (const Elf64_Shdr& header : headers<Elf64_Shdr>(elf.e_shoff + index * sizeof(Elf64_Shdr), batch))
       keep(header, index++);
   }
+}
+
+void DumpFile::inflate() {
+  inflated_.reset(dwelf_elf_begin(file_.descriptor()));
+  std::size_t size = 0;
+  inflatedBytes_ = inflated_ && elf_kind(inflated_.get()) == ELF_K_ELF ? elf_rawfile(inflated_.get(), &size) : nullptr;
+  if (inflatedBytes_ == nullptr) throw DumpError("not a GPU core dump: it does not unpack to an ELF file");
+  size_ = size;
 }
 
 template <class Header>
@@ -70,11 +74,11 @@ std::vector<Header> DumpFile::headers(std::uint64_t offset, std::size_t count) {
 void DumpFile::keep(const Elf64_Shdr& header, std::uint32_t index) {
   const auto kind = static_cast<Kind>(header.sh_type);
   const bool isTable = kind >= Kind::sms && kind <= Kind::lanes;
-  if ((!isTable && kind != Kind::cubin) || header.sh_size == 0) return;
+  if ((!isTable && kind != Kind::cubin && kind != Kind::parameters) || header.sh_size == 0) return;
   requireInside(header.sh_offset, header.sh_size);
   if (isTable && (header.sh_entsize < minRowBytes || header.sh_size % header.sh_entsize != 0))
     throw DumpError("the dump is damaged: a table's rows do not fit its size");
-  if (header.sh_size > (isTable ? maxTableBytes : maxCubinBytes) || sections_.size() == maxTables)
+  if (header.sh_size > (kind == Kind::cubin ? maxCubinBytes : maxTableBytes) || sections_.size() == maxTables)
     throw DumpError("the dump is damaged or too large: a table or a module is over the limit");
   sections_.push_back(
       {kind, index, header.sh_link, header.sh_info, header.sh_offset, header.sh_size, header.sh_entsize});
@@ -105,12 +109,10 @@ void DumpFile::read(void* into, std::uint64_t offset, std::uint64_t size) {
   // No part of a sound dump is read more than a few times. This keeps the work linear in the file's size.
   bytesRead_ += size;
   if (bytesRead_ > 4 * size_) throw DumpError("the dump is damaged: its sections overlap");
-  for (std::uint64_t done = 0; done < size;) {
-    const ssize_t got =
-        pread(file_.value, static_cast<char*>(into) + done, size - done, static_cast<off_t>(offset + done));
-    if (got == 0) throw DumpError("the file shrank while it was being read");
-    if (got < 0 && errno != EINTR) throw DumpError(std::strerror(errno));
-    done += static_cast<std::uint64_t>(std::max<ssize_t>(got, 0));
+  if (inflatedBytes_ != nullptr) {
+    std::memcpy(into, inflatedBytes_ + offset, size);
+  } else {
+    file_.read(into, offset, size);
   }
 }
 

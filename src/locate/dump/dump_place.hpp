@@ -1,15 +1,17 @@
 // Where the driver is to write dumps: in a private directory, unless the user has their own CUDA_COREDUMP settings.
 #pragma once
 
-#include <sys/types.h>
-
-#include <ctime>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "error/fault.hpp"
+#include "model/fault.hpp"
+#include "platform/clock.hpp"
 
 namespace gpucheck::detail {
+
+/// The variables that keep a dump small and the process alive, for a release of the driver, or 0 if it is not known.
+std::vector<std::pair<const char*, const char*>> dumpSettings(long release, bool isLight);
 
 class DumpPlace {
  public:
@@ -23,8 +25,8 @@ class DumpPlace {
   /// The dump's path, in which the driver replaces %p, %h and %t.
   [[nodiscard]] const std::string& pattern() const noexcept { return pattern_; }
 
-  static constexpr pid_t anyProcess = 0;
-  [[nodiscard]] std::vector<std::string> dumpsOf(pid_t process) const;
+  static constexpr int anyProcess = 0;
+  [[nodiscard]] std::vector<std::string> dumpsOf(int process) const;
 
   /// Reads a dump, and then removes it unless it is to be kept. Throws DumpError.
   [[nodiscard]] Fault take(const std::string& path) const;
@@ -35,10 +37,10 @@ class DumpPlace {
  private:
   std::string directory_;  // empty if the dumps are the user's
   std::string pattern_;
-  std::string flags_;
+  bool isLight_ = true;  // without the GPU's memory
   bool keep_;
-  pid_t owner_;
-  timespec since_{};
+  int owner_;
+  Microseconds since_ = fileTime();
 };
 
 }  // namespace gpucheck::detail

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "error/fault.hpp"
+#include "model/fault.hpp"
 
 namespace gpucheck::detail {
 

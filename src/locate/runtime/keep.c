@@ -1,5 +1,5 @@
 /* A linker drops a library that nothing refers to, and --undefined alone does not hold a shared one. The packages pull
  * in this object by name, and it refers to gpucheck-locate. */
-#include <gpucheck/detail/hooks.h>
+int gpucheckDetailDrainDevices(void);
 
 int (*const gpucheckKeepLocate)(void) = gpucheckDetailDrainDevices;

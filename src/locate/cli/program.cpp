@@ -1,0 +1,13 @@
+// The gpucheck-locate executable as one unit. It takes what it needs of the core, and so runs without any library of
+// gpucheck's.
+// NOLINTBEGIN(bugprone-suspicious-include)
+#include "locate/cli/main.cpp"
+#include "locate/dump/reader.cpp"
+#include "platform/files.cpp"
+#include "platform/optional/command.cpp"
+#include "platform/process.cpp"
+#include "render/fault.cpp"
+#include "render/names.cpp"
+#include "render/writer.cpp"
+#include "status/source_text.cpp"
+// NOLINTEND(bugprone-suspicious-include)

@@ -1,0 +1,8 @@
+// The dump reader as one unit.
+// NOLINTBEGIN(bugprone-suspicious-include)
+#include "locate/dump/cubin.cpp"
+#include "locate/dump/dump.cpp"
+#include "locate/dump/dump_file.cpp"
+#include "locate/dump/dump_place.cpp"
+#include "platform/optional/dump_files.cpp"
+// NOLINTEND(bugprone-suspicious-include)

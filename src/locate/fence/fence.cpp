@@ -1,0 +1,203 @@
+#include "locate/fence/fence.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace gpucheck::detail {
+namespace {
+
+/// Or a query would break another thread's stream capture.
+class RelaxedCapture {
+ public:
+  explicit RelaxedCapture(const cu::Api& driver) noexcept : driver_(driver) { driver_.exchangeCaptureMode(&mode_); }
+  RelaxedCapture(const RelaxedCapture&) = delete;
+  RelaxedCapture& operator=(const RelaxedCapture&) = delete;
+  ~RelaxedCapture() { driver_.exchangeCaptureMode(&mode_); }
+
+ private:
+  const cu::Api& driver_;
+  cu::CUstreamCaptureMode mode_ = cu::relaxedCapture;
+};
+
+int faultCodeIn(DriverStatus status) noexcept {
+  const bool isFault = status >= DriverStatus::illegalAddress && status <= DriverStatus::tensorMemoryLeak &&
+                       status != DriverStatus::contextIsDestroyed;
+  return isFault ? static_cast<int>(status) : 0;
+}
+
+}  // namespace
+
+Fence::Fence(const cu::Api& driver, bool (*dumpHasBegun)() noexcept, const FenceTimings& timings) noexcept
+    : driver_(driver), dumpHasBegun_(dumpHasBegun), timings_(timings) {
+  int version = 0;
+  isNeeded_ = !succeeded(driver_.driverGetVersion(&version)) || version < timings_.unneededFrom;
+}
+
+template <class Action>
+int Fence::inContext(cu::CUcontext context, Action action) noexcept {
+  if (context == currentContext(driver_)) return action();
+  if (!succeeded(driver_.ctxPush(context))) return 0;
+  const int fault = action();
+  driver_.ctxPop(&context);
+  return fault;
+}
+
+template <class Action>
+int Fence::inEachContext(Action action) noexcept {
+  int count = 0;
+  if (!succeeded(driver_.deviceGetCount(&count))) return 0;
+  const cu::CUcontext current = currentContext(driver_);
+  int fault = current != nullptr ? action() : 0;
+  for (int device = 0; device < count && fault == 0; ++device) {
+    unsigned flags = 0;
+    int isActive = 0;
+    cu::CUcontext context = nullptr;
+    if (!succeeded(driver_.primaryGetState(device, &flags, &isActive)) || isActive == 0 ||
+        !succeeded(driver_.primaryRetain(&context, device)))
+      continue;
+    if (context != current) fault = inContext(context, action);
+    driver_.primaryRelease(device);
+  }
+  return fault;
+}
+
+bool Fence::hasSeveralDevices() const noexcept {
+  int count = 0;
+  return succeeded(driver_.deviceGetCount(&count)) && count > 1;
+}
+
+int Fence::afterWait(bool deviceIsIdle) noexcept {
+  return fence(deviceIsIdle ? Need::proofWhileIdle : Need::recentProof);
+}
+
+int Fence::afterStreamWait(cu::CUstream stream) noexcept {
+  cu::CUcontext context = nullptr;
+  // The default streams are small numbers, and belong to the current context.
+  const bool isCreated = reinterpret_cast<std::uintptr_t>(stream) > 2;
+  if (!isCreated || !succeeded(driver_.streamGetCtx(stream, &context))) return afterWait(false);
+  return inContext(context, [this] { return afterWait(false); });
+}
+
+int Fence::afterEventWait() noexcept {
+  if (currentContext(driver_) != nullptr && !hasSeveralDevices()) return afterWait(false);
+  return inEachContext([this] { return afterWait(false); });
+}
+
+int Fence::drain() noexcept {
+  return inEachContext([this] { return drainCurrent(); });
+}
+
+int Fence::look() noexcept {
+  return inEachContext([this] { return fence(Need::freshProof); });
+}
+
+void Fence::settle() noexcept {
+  if (!dumpHasBegun_()) return;
+  if (Microseconds never = 0; faultSeenAt_ == 0) faultSeenAt_.compare_exchange_strong(never, steadyTime());
+  waitUntil([this] { return steadyTime() - faultSeenAt_ > timings_.settle; }, timings_.settle, 10 * millisecond);
+}
+
+void Fence::resetLocks() noexcept {
+  for (Watch& watch : watches_) watch.mutex.reset();
+}
+
+int Fence::fence(Need need) noexcept {
+  const Microseconds waitEnded = steadyTime();
+  const cu::CUcontext context = isNeeded_ ? currentContext(driver_) : nullptr;
+  unsigned long long id = 0;
+  if (context == nullptr || !succeeded(driver_.ctxGetId(context, &id))) return 0;
+  Watch& watch = watches_[id % watches_.size()];
+  const Microseconds age =
+      watch.contextId == id && need != Need::freshProof ? waitEnded - watch.provenAt : timings_.proofLasts;
+  if (age < timings_.renewAfter && age < timings_.proofLasts) return 0;
+
+  // One thread at a time asks the GPU. The others wait for its answer only if they need it.
+  const Unobtrusive unobtrusive;
+  const TimedLock lock(watch.mutex, age < timings_.proofLasts ? 0 : timings_.dump + timings_.surface);
+  if (!lock.held()) return 0;
+  if (watch.contextId != id) {
+    watch.provenAt = longAgo;
+    watch.recordedAt = 0;
+    watch.stream = watch.event = nullptr;
+    watch.outlivedDump = false;
+    watch.contextId = id;
+  }
+  const RelaxedCapture relaxed(driver_);
+  return prove(watch, need, waitEnded);
+}
+
+int Fence::prove(Watch& watch, Need need, Microseconds waitEnded) noexcept {
+  const auto covers = [&](Microseconds time) {
+    return need == Need::freshProof ? time >= waitEnded : waitEnded - time < timings_.proofLasts;
+  };
+  // An event also completes once a dump is over, so it proves nothing before the dump writer has been looked for.
+  if (watch.recordedAt != 0 && driver_.eventQuery(watch.event) != DriverStatus::notReady) {
+    if (const int fault = faultIn(watch)) return fault;
+    watch.provenAt = std::max(watch.provenAt.load(), std::exchange(watch.recordedAt, 0));
+  }
+  if (covers(watch.provenAt)) {
+    if (watch.recordedAt == 0 && waitEnded - watch.provenAt >= timings_.renewAfter) record(watch);
+    return 0;
+  }
+
+  const bool isOnItsWay = (watch.recordedAt != 0 && covers(watch.recordedAt)) || record(watch);
+  if (!isOnItsWay) {
+    if (const int fault = faultCodeIn(contextHealth(driver_))) return fault;
+    waitUntil(dumpHasBegun_, timings_.patience, 200);
+  }
+  const bool isComplete =
+      isOnItsWay && completes(watch.event, need == Need::proofWhileIdle ? timings_.idlePatience : timings_.patience);
+  if (const int fault = faultIn(watch)) return fault;
+  // Without an answer, only the kernels that ended well before now are cleared.
+  watch.provenAt =
+      isComplete ? std::exchange(watch.recordedAt, 0) : steadyTime() - timings_.patience / 2 - timings_.proofLasts;
+  return 0;
+}
+
+bool Fence::record(Watch& watch) noexcept {
+  // The highest priority has hardware queues of its own, which keeps the event from behind other streams' kernels.
+  constexpr int highestPriority = -1000;
+  const Microseconds now = steadyTime();
+  const bool isRecorded = (watch.stream != nullptr ||
+                           succeeded(driver_.streamCreate(&watch.stream, cu::nonBlockingStream, highestPriority))) &&
+                          (watch.event != nullptr || succeeded(driver_.eventCreate(&watch.event, 0))) &&
+                          succeeded(driver_.eventRecord(watch.event, watch.stream));
+  watch.recordedAt = isRecorded ? now : 0;
+  return isRecorded;
+}
+
+/// Gives up after `limit`, unless a dump has begun.
+bool Fence::completes(cu::CUevent event, Microseconds limit) const noexcept {
+  const Microseconds start = steadyTime();
+  while (driver_.eventQuery(event) == DriverStatus::notReady) {
+    const Microseconds waited = steadyTime() - start;
+    if (waited > timings_.dump || (waited > limit && !dumpHasBegun_())) return false;
+    if (waited > timings_.proofLasts) sleepFor(200);
+  }
+  return true;
+}
+
+int Fence::faultIn(Watch& watch) noexcept {
+  if (!dumpHasBegun_()) return 0;
+  int fault = 0;
+  const auto hasSurfaced = [&] { return (fault = faultCodeIn(contextHealth(driver_))) != 0; };
+  watch.outlivedDump = !waitUntil(hasSurfaced, watch.outlivedDump ? 0 : timings_.surface, 500);
+  if (Microseconds never = 0; fault != 0) faultSeenAt_.compare_exchange_strong(never, steadyTime());
+  return fault;
+}
+
+int Fence::drainCurrent() noexcept {
+  if (!isNeeded_) return faultCodeIn(contextHealth(driver_));
+  if (cu::CUevent event = nullptr; succeeded(driver_.eventCreate(&event, cu::untimedEvent))) {
+    const RelaxedCapture relaxed(driver_);
+    const DriverStatus recorded = driver_.ctxRecordEvent.function != nullptr  // from CUDA 12.5
+                                      ? driver_.ctxRecordEvent(currentContext(driver_), event)
+                                      : driver_.eventRecord(event, nullptr);
+    if (succeeded(recorded)) completes(event, timings_.drain);
+    driver_.eventDestroy(event);
+  }
+  const int fault = fence(Need::freshProof);
+  return fault != 0 ? fault : faultCodeIn(contextHealth(driver_));
+}
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,98 @@
+// With dumps on, the driver reports a fault late, and a wait for the GPU can succeed first. This closes that window.
+//
+// From a fault until its dump is written, the GPU runs nothing more for that context. A timed event needs the GPU but
+// no SM and no memory, so on a stream of its own it completes at once in a sound context, and after the dump in one
+// that has faulted.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <climits>
+
+#include "evidence/driver_api.hpp"
+#include "platform/threads.hpp"
+
+namespace gpucheck::detail {
+
+/// The defaults rest on an H100, where a fault holds its kernel up for at least 5 ms, and the driver loads its dump
+/// writer about 1 ms after that.
+struct FenceTimings {
+  /// An event that completed shows that nothing had faulted when it was recorded, and so that no kernel which ends
+  /// within this time has.
+  Microseconds proofLasts = 3500;
+  /// When the next event is recorded, without waiting for it, so that a busy program never has to.
+  Microseconds renewAfter = 1500;
+  /// How long an event may be stuck behind other streams' work before the dump writer's absence is taken as proof.
+  Microseconds patience = 20 * millisecond;
+  /// The same after a wait for the whole device, when little else can hold it up.
+  Microseconds idlePatience = 200 * millisecond;
+  /// For running kernels, before a context goes.
+  Microseconds drain = 2 * oneSecond;
+  Microseconds dump = 30 * oneSecond;
+  /// From the end of a dump until the driver returns the fault.
+  Microseconds surface = 2 * oneSecond;
+  /// From then until the driver's thread is done with the dump. An exit before that can crash it.
+  Microseconds settle = 500 * millisecond;
+  /// The CUDA version of the first driver that is known not to hold faults back, and needs no fence.
+  int unneededFrom = INT_MAX;
+};
+
+/// Its functions return the code of a fault that has surfaced, or 0.
+class Fence {
+ public:
+  /// `dumpHasBegun` says whether the driver has begun a dump in this process.
+  Fence(const cu::Api& driver, bool (*dumpHasBegun)() noexcept, const FenceTimings& timings = {}) noexcept;
+
+  /// For after a wait in the current context has succeeded.
+  int afterWait(bool deviceIsIdle) noexcept;
+  /// For a stream, which may belong to another context.
+  int afterStreamWait(cu::CUstream stream) noexcept;
+  /// For an event, whose context the driver does not tell.
+  int afterEventWait() noexcept;
+
+  /// Waits for the work of each context, and then for any dump.
+  int drain() noexcept;
+  /// Waits for a dump that has begun or is about to, and for no kernel.
+  int look() noexcept;
+  /// Returns once the driver is done with any dump.
+  void settle() noexcept;
+
+  /// For a forked child.
+  void resetLocks() noexcept;
+
+ private:
+  static constexpr Microseconds longAgo = INT64_MIN / 2;
+
+  struct Watch {
+    std::atomic<unsigned long long> contextId{~0ULL};  // never reused; a context takes its stream and event with it
+    std::atomic<Microseconds> provenAt{longAgo};
+    Mutex mutex;
+    cu::CUstream stream = nullptr;
+    cu::CUevent event = nullptr;
+    Microseconds recordedAt = 0;  // 0 unless the event is on its way
+    bool outlivedDump = false;    // the dump was another context's
+  };
+
+  enum class Need { recentProof, proofWhileIdle, freshProof };
+
+  int fence(Need need) noexcept;
+  int prove(Watch& watch, Need need, Microseconds waitEnded) noexcept;
+  bool record(Watch& watch) noexcept;
+  bool completes(cu::CUevent event, Microseconds limit) const noexcept;
+  int faultIn(Watch& watch) noexcept;
+  int drainCurrent() noexcept;
+  template <class Action>
+  int inContext(cu::CUcontext context, Action action) noexcept;
+  template <class Action>
+  int inEachContext(Action action) noexcept;
+  [[nodiscard]] bool hasSeveralDevices() const noexcept;
+
+  cu::Api driver_;
+  bool (*dumpHasBegun_)() noexcept;
+  FenceTimings timings_;
+  bool isNeeded_ = true;
+  std::atomic<Microseconds> faultSeenAt_{0};
+  std::array<Watch, 64> watches_;
+};
+
+}  // namespace gpucheck::detail

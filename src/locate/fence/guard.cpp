@@ -1,0 +1,210 @@
+#include "locate/fence/guard.hpp"
+
+#include <array>
+#include <atomic>
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+#include "locate/fence/fence.hpp"
+#include "platform/helper.hpp"
+#include "platform/optional/exit.hpp"
+#include "platform/optional/imports.hpp"
+#include "platform/optional/one_per_process.hpp"
+#include "platform/process.hpp"
+#include "status/functions.hpp"
+#include "support/text.hpp"
+
+namespace gpucheck::detail {
+namespace {
+
+enum class Role { none, lookUp, deviceWait, streamWait, eventWait, copy, destroy, retain, release };
+
+// The functions that are guarded take at most eight arguments, all of which travel as words.
+using Word = std::uintptr_t;
+using Forwarded = int (*)(Word, Word, Word, Word, Word, Word, Word, Word);
+
+struct Hook {
+  std::atomic<void*> target{nullptr};
+  Role role = Role::none;
+  // Only for an import that the loader has not bound:
+  const char* name = nullptr;
+  const char* importer = nullptr;
+};
+
+constexpr std::size_t hookCapacity = 512;
+std::array<Hook, hookCapacity> hooks;
+std::atomic<std::size_t> hookCount{0};
+std::atomic<bool> isArmed{false};
+std::atomic<bool> cameLate{false};
+std::atomic<void (*)()> abortAction{nullptr};
+std::atomic<Fence*> theFence{nullptr};
+std::array<std::atomic<int>, 64> primaryUsers{};
+thread_local bool isInFence = false;
+
+Role roleOf(std::string_view name) noexcept {
+  if (!startsWith(name, "cu")) return Role::none;
+  if (name == "cuGetProcAddress" || name == "cuGetProcAddress_v2") return Role::lookUp;
+  const Function function = functionNamed(name);
+  // A runtime that started before the guard came has the driver's pointers already, so its own functions are guarded.
+  if (function.library != GPUCHECK_LIBRARY_DRIVER && !(function && cameLate)) return Role::none;
+  if (function.name == "cuDevicePrimaryCtxRetain") return Role::retain;
+  if (function.name == "cuDevicePrimaryCtxRelease") return Role::release;
+  if (function.does(trait::destroysContext)) return Role::destroy;
+  if (function.does(trait::waitsForDevice)) return Role::deviceWait;
+  if (function.does(trait::waitsForStream)) return Role::streamWait;
+  if (function.does(trait::waitsForEvent)) return Role::eventWait;
+  return function.does(trait::waits) && function.library <= GPUCHECK_LIBRARY_DRIVER ? Role::copy : Role::none;
+}
+
+bool dumpHasBegun() noexcept {
+  return isModuleLoaded("libcudadebugger");  // the driver loads its dump writer at a fault
+}
+
+/// Runs `action` on the fence, if there is a driver and this is not the fence's own call.
+template <class Action>
+int withFence(Action action) noexcept {
+  if (isInFence || !isArmed.load(std::memory_order_relaxed)) return 0;
+  isInFence = true;
+  if (theFence == nullptr) {
+    if (const Module library = Module::loaded(cu::soname)) {
+      cu::Api driver;
+      driver.bind(library);
+      auto* fresh = new (std::nothrow) Fence(driver, dumpHasBegun);
+      if (Fence* none = nullptr; !theFence.compare_exchange_strong(none, fresh)) delete fresh;
+    }
+  }
+  Fence* fence = theFence;
+  const int fault = fence != nullptr ? action(*fence) : 0;
+  isInFence = false;
+  return fault;
+}
+
+int drain() noexcept {
+  return withFence([](Fence& fence) {
+    const int fault = fence.drain();
+    fence.settle();
+    return fault;
+  });
+}
+
+/// exit runs a thread's own handlers first, and then the newest. The driver's must not come before ours.
+void drainBeforeDriverExits() noexcept {
+  if (static std::atomic<bool> registered{false};
+      !registered.load(std::memory_order_relaxed) && !registered.exchange(true))
+    std::atexit([] { drain(); });
+}
+
+void* hookFor(const Import& import) noexcept;
+
+/// The driver deadlocks if a context is destroyed between a fault and its dump. Only the last release destroys one.
+void beforeRelease(Word device) noexcept {
+  if (isInFence) return;
+  if (--primaryUsers[static_cast<unsigned>(device) % primaryUsers.size()] > 0) return;
+  // Users that came before the guard did were not counted.
+  cameLate ? withFence([](Fence& fence) { return fence.look(); }) : drain();
+}
+
+int afterSuccess(Role role, Word first, Word second) noexcept {
+  // NOLINTBEGIN(performance-no-int-to-ptr): the arguments are pointers
+  if (role == Role::lookUp) {
+    void*& function = *reinterpret_cast<void**>(second);
+    void* hook = function != nullptr ? hookFor({reinterpret_cast<const char*>(first), function, true, ""}) : nullptr;
+    if (hook != nullptr) function = hook;
+    return 0;
+  }
+  if (role == Role::retain) {
+    if (!isInFence) ++primaryUsers[static_cast<unsigned>(second) % primaryUsers.size()];
+    if (isArmed) drainBeforeDriverExits();
+    return 0;
+  }
+  if (role == Role::destroy || role == Role::release) return 0;
+  return withFence([=](Fence& fence) {
+    drainBeforeDriverExits();
+    if (role == Role::streamWait) return fence.afterStreamWait(reinterpret_cast<cu::CUstream>(first));
+    return role == Role::eventWait ? fence.afterEventWait() : fence.afterWait(role == Role::deviceWait);
+  });
+  // NOLINTEND(performance-no-int-to-ptr)
+}
+
+__attribute__((noinline, no_sanitize("undefined"))) int forward(Word a, Word b, Word c, Word d, Word e, Word f, Word g,
+                                                                Word h, Hook& hook) {
+  if (hook.target.load(std::memory_order_acquire) == nullptr)
+    hook.target = resolveImport(hook.name, hook.importer, startsWith(hook.name, "cuda"));
+  const auto target = reinterpret_cast<Forwarded>(hook.target.load(std::memory_order_acquire));
+  if (target == nullptr) return static_cast<int>(DriverStatus::sharedObjectSymbolNotFound);
+  if (hook.role == Role::destroy) drain();
+  if (hook.role == Role::release) beforeRelease(a);
+  const int status = target(a, b, c, d, e, f, g, h);
+  return status != 0 ? status : afterSuccess(hook.role, a, b);
+}
+
+template <std::size_t Index>
+__attribute__((no_sanitize("address"))) int thunk(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h) {
+  return forward(a, b, c, d, e, f, g, h, hooks[Index]);
+}
+
+template <std::size_t... Index>
+constexpr std::array<Forwarded, hookCapacity> thunksFor(std::index_sequence<Index...> /*unused*/) {
+  return {thunk<Index>...};
+}
+constexpr auto thunks = thunksFor(std::make_index_sequence<hookCapacity>());
+
+void* hookFor(const Import& import) noexcept {
+  const Role role = roleOf(import.name);
+  if (role == Role::none) return nullptr;
+  for (std::size_t i = 0; i < std::min(hookCount.load(), hookCapacity); ++i) {
+    void* const entry = reinterpret_cast<void*>(thunks[i]);
+    if (entry == import.target || (import.isBound && hooks[i].target == import.target)) return entry;
+  }
+  const std::size_t index = hookCount++;
+  if (index >= hookCapacity) return nullptr;
+  Hook& hook = hooks[index];
+  hook.role = role;
+  if (import.isBound) {
+    hook.target = import.target;
+  } else {
+    hook.name = import.name;
+    hook.importer = import.importer;
+  }
+  return reinterpret_cast<void*>(thunks[index]);
+}
+
+/// On a thread of its own and for a limited time, since the abort may have come from inside the driver.
+void awaitDumpBeforeAbort() noexcept {
+  const auto wait = [] { withFence([](Fence& fence) { return fence.drain(); }); };
+  if (!runWithin(3 * oneSecond, wait) && dumpHasBegun()) runWithin(35 * oneSecond, wait);
+  if (const auto action = abortAction.load()) runWithin(10 * oneSecond, action);
+}
+
+void arm(void (*beforeAbort)()) noexcept {
+  if (beforeAbort != nullptr) abortAction = beforeAbort;
+  if (isArmed.exchange(true)) return;
+  beforeAbortSignal(awaitDumpBeforeAbort);
+  atThreadExit([](void*) {
+    if (isMainThread()) drain();
+  });
+  inForkedChildren([] {
+    if (Fence* fence = theFence) fence->resetLocks();
+  });
+}
+
+constexpr Guard ownGuard{arm, drain, dumpHasBegun, []() noexcept { return !cameLate && hookCount <= hookCapacity; }};
+constexpr Redirection ofWaits{[](const char* name) noexcept { return name[0] == 'c' && roleOf(name) != Role::none; },
+                              hookFor};
+
+}  // namespace
+
+const Guard& guardOfProcess() noexcept {
+  const Guard& guard = onePerProcess("gpucheck-guard-1", ownGuard);
+  if (static bool isInstalled = false; &guard == &ownGuard && !std::exchange(isInstalled, true)) {
+    cu::Api driver;
+    driver.bind(Module::loaded(cu::soname));
+    int count = 0;
+    cameLate = succeeded(driver.deviceGetCount(&count));
+    redirectImports(ofWaits);
+  }
+  return guard;
+}
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,174 @@
+// The locator inside a program: turns dumps on, explains a fault to the check that meets it, and watches the exit.
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+#include <gpucheck/locate.hpp>
+#include <memory>
+#include <utility>
+
+#include "check/seams.hpp"
+#include "error/output.hpp"
+#include "error/settings.hpp"
+#include "locate/dump/dump.hpp"
+#include "locate/dump/dump_place.hpp"
+#include "locate/fence/guard.hpp"
+#include "locate/runtime/late_start.hpp"
+#include "platform/helper.hpp"
+#include "platform/optional/exit.hpp"
+#include "platform/optional/one_per_process.hpp"
+#include "platform/process.hpp"
+#include "platform/threads.hpp"
+#include "support/memory.hpp"
+
+namespace gpucheck::detail {
+namespace {
+
+struct State {
+  explicit State(bool keep) : place(keep) {}
+
+  DumpPlace place;
+  Mutex reading;
+  std::optional<Fault> fault;
+  int faultDevice = -1;
+  std::atomic<bool> faultIsReported{false};
+  std::atomic<bool> exitSawFault{false};
+};
+
+std::atomic<State*> armed{nullptr};  // never destroyed: static destructors fail checks too
+std::atomic<bool> wasAskedFor{false};
+const Guard* guard = nullptr;
+
+void noticeOnce(std::initializer_list<std::string_view> parts) noexcept {
+  static std::atomic<bool> said{false};
+  if (!said.exchange(true)) notice(parts);
+}
+
+void readNewestDump(State& state) {
+  const std::vector<std::string> dumps = state.place.dumpsOf(processId());
+  if (dumps.empty()) {
+    noticeOnce({"the fault cannot be located: the driver wrote no dump to ", state.place.pattern(),
+                hasDumpWriter() ? ". It writes none beside a debugger, sanitizer or profiler, or where it cannot write"
+                                : ". It needs libcudadebugger.so.1, which is not beside libcuda.so.1"});
+    return;
+  }
+  try {
+    state.fault = state.place.take(dumps.back());
+  } catch (const std::runtime_error& error) {
+    noticeOnce({"the fault cannot be located: ", dumps.back(), ": ", error.what()});
+  }
+}
+
+/// `device` is the one whose context was found dead, or -1. A dump that was read for one says nothing of another.
+std::optional<Fault> ownFault(State& state, int device) {
+  const TimedLock lock(state.reading, 10 * oneSecond);
+  if (!lock.held()) return std::nullopt;
+  if (state.fault)
+    return device < 0 || state.faultDevice < 0 || device == state.faultDevice ? state.fault : std::nullopt;
+  state.faultDevice = device;
+  runWithRoom([&] { readNewestDump(state); });
+  state.place.cleanUp();  // now, since the process may be killed
+  return state.fault;
+}
+
+std::optional<Fault> explain(const Details& details) {
+  State* state = armed;
+  if (state == nullptr) return std::nullopt;
+  const Cause cause = details.diagnosis.cause;
+  if (cause == Cause::noDriver || cause == Cause::stubDriver) {
+    noticeOnce({"faults cannot be located without a driver"});
+    state->place.cleanUp();
+  }
+  if (!isFault(cause)) return std::nullopt;
+  state->faultIsReported = true;
+  return details.diagnosis.blamesKernel ? ownFault(*state, details.evidence.device.index) : std::nullopt;
+}
+
+void cleanUp() noexcept {
+  if (const State* state = armed) state->place.cleanUp();
+}
+
+void drainBeforeEnd() noexcept {
+  if (guard->drain() != 0) armed.load()->exitSawFault = true;
+}
+
+/// Returns whether there was one.
+bool reportUnseenFault() noexcept {
+  State& state = *armed;
+  bool isUnseen = false;
+  std::optional<Fault> fault;
+  ifMemoryAllows([&] {
+    isUnseen =
+        (state.exitSawFault || !state.place.dumpsOf(processId()).empty()) && !state.faultIsReported.exchange(true);
+    if (isUnseen) fault = ownFault(state, -1);
+  });
+  if (isUnseen) reportUncheckedFault(fault ? &*fault : nullptr);
+  cleanUp();
+  return isUnseen;
+}
+
+void reportAtExit(int exitCode, void* /*unused*/) {
+  if (!reportUnseenFault() || exitCode != 0) return;
+  std::fflush(nullptr);
+  exitAtOnce(EXIT_FAILURE);
+}
+
+void arm(bool keep) {
+  const DriverStage stage = driverStage();
+  if (stage == DriverStage::hasContext)
+    throw std::runtime_error("it was turned on too late, after the first CUDA context was made");
+  auto state = std::make_unique<State>(keep);
+  if (stage == DriverStage::initialized && !enableDumpsInDriver(state->place.pattern())) {
+    state->place.cleanUp();
+    throw std::runtime_error("this driver cannot turn dumps on after cuInit");
+  }
+  if (stage == DriverStage::notStarted) state->place.exportToEnvironment();
+  armed = state.release();
+  guard->arm([] { reportUnseenFault(); });
+  atExitWithCode(reportAtExit);
+  atThreadExit([](void*) {
+    if (isMainThread()) drainBeforeEnd();
+  });
+  if (!guard->reachesEveryWait())
+    notice(
+        {"the fault locator was loaded after CUDA had started, so a library with its own copy of the runtime may "
+         "miss a fault for a moment; run the program as `gpucheck-locate -- COMMAND` to cover every wait"});
+}
+
+bool turnOn(bool keep) noexcept {
+  static Mutex mutex;
+  const TimedLock lock(mutex, 10 * oneSecond);
+  if (State* state = armed; state != nullptr && keep) state->place.keepDumps();
+  if (wasAskedFor.exchange(true)) return armed != nullptr;
+  try {
+    arm(environmentFlag("GPUCHECK_LOCATE_KEEP") || keep);
+  } catch (const std::exception& error) {
+    noticeOnce({"the fault locator is off: ", error.what()});
+  }
+  return armed != nullptr;
+}
+
+/// Further copies of this library in the process use the first one's.
+struct Service {
+  Locator locator;
+  bool (*turnOn)(bool keep) noexcept;
+};
+
+constexpr Service ownService{{explain, []() noexcept { return wasAskedFor.load(); }, cleanUp}, turnOn};
+const Service* service = &ownService;
+
+__attribute__((constructor(102))) void startLocator() {
+  // Even while the locator is off: by the time of a call to locateFaults, the runtime may have its pointers.
+  guard = &guardOfProcess();
+  service = &onePerProcess("gpucheck-locator-" GPUCHECK_VERSION_STRING, ownService);
+  setLocator(&service->locator);
+  if (service == &ownService && environmentFlag("GPUCHECK_LOCATE")) turnOn(false);
+}
+
+}  // namespace
+}  // namespace gpucheck::detail
+
+bool gpucheck::locateFaults(Dumps dumps) noexcept { return detail::service->turnOn(dumps == Dumps::keep); }
+
+// Checks compiled against the headers of 1.0 call these around a wait, which is guarded by now.
+extern "C" GPUCHECK_DETAIL_API int gpucheckDetailAwaitLateFault(int /*deviceIsIdle*/) { return 0; }
+extern "C" GPUCHECK_DETAIL_API int gpucheckDetailDrainDevices() { return 0; }
