@@ -1,13 +1,14 @@
 project(
   'gpucheck',
   ['cpp', 'c'],
-  version: '1.0.0',
+  version: '1.1.0',
   license: 'MIT',
   meson_version: '>=1.0.0',
   default_options: ['cpp_std=c++17', 'c_std=c11', 'buildtype=debugoptimized', 'warning_level=3', 'pkgconfig.relocatable=true'],
 )
 
 cpp = meson.get_compiler('cpp')
+fs = import('fs')
 pkgconfig = import('pkgconfig')
 if not meson.is_subproject()
   add_project_arguments('-Wshadow', '-Wconversion', language: ['c', 'cpp'])
@@ -16,10 +17,10 @@ endif
 public_include = include_directories('include')
 install_subdir('include/gpucheck', install_dir: get_option('includedir'))
 subdir('src')
-subdir('cmake')
+subdir('build-support/cmake')
 
 if not meson.is_subproject() and (get_option('tests').allowed() or get_option('examples').allowed())
-  subdir('toolkit')
+  subdir('build-support/toolkit')
   subdir('examples')
   subdir('tests')
   subdir('bench')

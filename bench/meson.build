@@ -10,7 +10,7 @@ if has_toolkit
     benchmarks += locate_exe
     benchmarks += executable(
       'workloads',
-      compile_cuda.process('workloads.cu', extra_args: native_arch + locate_cflags + ['-lineinfo']),
+      compile_cuda.process('workloads.cu', extra_args: native_arch + locate_cflags + ['-O2', '-lineinfo']),
       link_language: 'cpp',
       dependencies: [gpucheck_locate_dep, libraries],
       build_by_default: false,

@@ -42,7 +42,7 @@ set_up() {
   if [ "$found" != "$(cat "$build/found" 2>/dev/null)" ]; then
     local again=()
     [ ! -f "$build/build.ninja" ] || again=(--wipe)
-    meson setup "${again[@]}" "$build" >/dev/null || { tail -n 5 "$build/meson-logs/meson-log.txt"; return 1; }
+    meson setup "${again[@]}" "$build" -Dtests=auto -Dexamples=auto >/dev/null || { tail -n 5 "$build/meson-logs/meson-log.txt"; return 1; }
     echo "$found" >"$build/found"
   fi
 }

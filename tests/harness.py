@@ -1,18 +1,17 @@
-"""What the process-level tests share. meson passes the paths of the programs in the environment."""
+"""What the process-level tests share. conftest.py puts the paths of the programs in the environment."""
 
 import json
 import os
+import re
 import resource
 import shutil
 import subprocess
-import sys
 import tempfile
 import unittest
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-SKIP = 77
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
@@ -51,21 +50,22 @@ class Case(unittest.TestCase):
         return result
 
 
-def main(needs_gpu: bool = False) -> None:
-    """Prints TAP, so that meson counts and shows each skipped test."""
-    suite = unittest.defaultTestLoader.loadTestsFromModule(sys.modules["__main__"])
-    tests = [test for group in suite for test in group if all(word in test.id() for word in sys.argv[1:])]
-    if needs_gpu and not has_gpu():
-        print("1..0 # SKIP no GPU")
-        return
-    print(f"1..{len(tests)}")
-    failed = False
-    for number, test in enumerate(tests, 1):
-        result = test.run(unittest.TestResult())
-        problems = result.errors + result.failures
-        skip = f" # SKIP {result.skipped[0][1]}" if result.skipped and not problems else ""
-        print(f"{'not ok' if problems else 'ok'} {number} {test.id().split('.')[-1]}{skip}", flush=True)
-        for case, trace in problems:
-            failed = True
-            print(case, trace, file=sys.stderr)
-    sys.exit(1 if failed else 0)
+def succeed(*command, **options):
+    result = run(*command, **options)
+    assert result.returncode == 0, f"{command}\n{result.stdout}\n{result.stderr}"
+    return result
+
+
+def run_doctest(program, *arguments, **options):
+    """doctest itself succeeds when no case matches."""
+    output = succeed(program, *arguments, **options).stdout
+    assert re.search(r"test cases: +[1-9]", output), output
+
+
+def cases_in(*sources, macro="GPU_CASE"):
+    return [name for source in sources for name in re.findall(rf"^{macro}\((\w+)\)", source.read_text(), re.M)]
+
+
+def stand_in(**env):
+    """The environment in which the stand-in is the driver. tests/stand_in/driver.cpp lists the variables."""
+    return {"LD_LIBRARY_PATH": f"{Path(built('FAKE_DRIVER')).parent}:{os.environ.get('LD_LIBRARY_PATH', '')}"} | env

@@ -7,9 +7,9 @@ if not doctest_dep.found()
   doctest_dep = declare_dependency()
 endif
 
-python = find_program('python3')
-test_env = {'PYTHONPATH': meson.current_source_dir(), 'PYTHONDONTWRITEBYTECODE': '1'}
-doctest_main = static_library('doctest-main', 'doctest_main.cpp', dependencies: doctest_dep, override_options: ['optimization=0'])
+# Optimising a test only makes it slow to build.
+plain = {'override_options': ['optimization=0', 'debug=false']}
+doctest_main = static_library('doctest-main', 'doctest_main.cpp', dependencies: doctest_dep, kwargs: plain)
 doctest_flags = []
 if doctest_dep.type_name() == 'pkgconfig' and doctest_dep.get_variable('includedir') != '/usr/include'
   doctest_flags += ['-isystem', doctest_dep.get_variable('includedir')]
@@ -17,15 +17,20 @@ endif
 base_test_deps = declare_dependency(
   link_with: doctest_main,
   include_directories: private_include,
-  compile_args: short_paths + ['-DTESTS_DIR="@0@"'.format(meson.current_source_dir())],
+  compile_args: short_paths + ['-DTESTS_DIR="@0@"'.format(meson.current_source_dir()), '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS'],
   dependencies: [doctest_dep, system_deps],
 )
 test_deps = [base_test_deps, gpucheck_dep]
 
-skipped = {}
+# What the folders below build and know, by the names under which the tests look it up.
+programs = {}
+link = [gpucheck_lib.full_path(), '-Wl,-rpath,' + fs.parent(gpucheck_lib.full_path())]
+link += is_static ? ['-lfmt'] + system_libs : []
+facts = {'CXX': ' '.join(cpp.cmd_array()), 'LINK': ' '.join(link), 'SANITIZER': get_option('b_sanitize'), 'TOOLKIT_FLAGS': ''}
+
+subdir('stand_in')
 subdir('unit')
 subdir('process')
-
 if has_toolkit
   optional_vendor_deps = []
   foreach name : ['cudnn', 'nccl']
@@ -35,10 +40,18 @@ if has_toolkit
   endforeach
   subdir('toolkit')
   subdir('gpu')
-else
-  skipped += {'real libraries and GPU': 'needs the CUDA toolkit'}
 endif
 
-foreach name, reason : skipped
-  test('@0@ (@1@)'.format(name, reason), find_program('sh'), args: ['-c', 'exit 77'], suite: 'unit')
+lines = []
+foreach name, program : programs
+  lines += name + '=' + program.full_path()
 endforeach
+foreach name, fact : facts
+  lines += name + '=' + fact
+endforeach
+configure_file(input: 'built.txt.in', output: 'built.txt', configuration: {'LINES': '\n'.join(lines)})
+
+pytest = find_program('pytest-3', 'pytest', required: false)
+if pytest.found()
+  test('all', pytest, args: ['--build', meson.project_build_root(), meson.current_source_dir()], timeout: 1800)
+endif

@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "evidence/evidence.hpp"
+#include "model/evidence.hpp"
 
 struct Recording {
   gpucheck::detail::Call call;
@@ -50,7 +50,7 @@ void visitAll(Recording& r, Visit visit) {
   FIELD(evidence.device.name), FIELD(evidence.device.sm), FIELD(evidence.device.freeBytes);
   FIELD(evidence.device.totalBytes), FIELD(evidence.launchesBlock), FIELD(evidence.logReadable);
   FIELD(evidence.libraryMessage), FIELD(evidence.cublas.path), FIELD(evidence.cublas.version);
-  FIELD(evidence.cublasLt.path), FIELD(evidence.cublasLt.version);
+  FIELD(evidence.cublasLt.path), FIELD(evidence.cublasLt.version), FIELD(evidence.device.sharedMemoryOptIn);
 #undef FIELD
   std::string visible = r.evidence.visibleDevices.value_or("(unset)");
   visit("evidence.visibleDevices", visible);
@@ -96,6 +96,7 @@ inline bool read(std::istream& input, Recording& r) {
       value = static_cast<std::remove_reference_t<decltype(value)>>(std::stoll(fields[key]));
     }
   });
+  r.call.callee = gpucheck::detail::calleeOf(r.call.expression, r.call.library);
   return !fields.empty();
 }
 

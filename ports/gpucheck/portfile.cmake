@@ -8,12 +8,14 @@ endif()
 
 vcpkg_configure_meson(
   SOURCE_PATH "${SOURCE_PATH}"
-  OPTIONS -Dlocate=${locate} -Dfortran=disabled -Dtests=disabled -Dexamples=disabled -Dpkgconfig.relocatable=false
+  OPTIONS -Dlocate=${locate} -Dfortran=disabled -Dpkgconfig.relocatable=false
 )
 vcpkg_install_meson()
 vcpkg_fixup_pkgconfig()
 if("locate" IN_LIST FEATURES)
   vcpkg_copy_tools(TOOL_NAMES gpucheck-locate AUTO_CLEAN)
+  file(RENAME "${CURRENT_PACKAGES_DIR}/lib/gpucheck/libgpucheck-preload.so" "${CURRENT_PACKAGES_DIR}/tools/${PORT}/libgpucheck-preload.so")
+  file(REMOVE_RECURSE "${CURRENT_PACKAGES_DIR}/lib/gpucheck" "${CURRENT_PACKAGES_DIR}/debug/lib/gpucheck")
 endif()
 
 # One CMake package serves both builds: it looks for debug/lib by itself.

@@ -1,4 +1,4 @@
-// Each scenario provokes a failure for real. each_case.py gives every one a process of its own.
+// Each scenario provokes a failure for real. test_scenarios.py gives every one a process of its own.
 #pragma once
 
 #include <cublas_v2.h>

@@ -85,5 +85,5 @@ GPU_CASE(newerPtx) {
   CUmodule module = nullptr;
   const char* ptx = ".version 99.9\n.target sm_75\n.address_size 64\n.entry k() { ret; }";
   GPUCHECK_WARN(cuModuleLoadData(&module, ptx));
-  expect(Cause::oldDriver, {"PTX is newer", "supports CUDA", "-arch=sm_"});
+  expect(Cause::oldDriver, {"toolkit newer than", "supports CUDA", "-arch=sm_"});
 }

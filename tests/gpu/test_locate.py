@@ -3,7 +3,7 @@
 import importlib.util
 import sys
 
-from harness import JSON, ROOT, Case, built, main, reports, run
+from harness import JSON, ROOT, Case, built, reports, run
 
 SOURCE = (ROOT / "tests/gpu/crashes.cu").read_text().splitlines()
 # kernel argument: kind, kernel, guilty block, guilty thread
@@ -120,6 +120,3 @@ class Locate(Case):
         (fault,) = reports(result.stderr)
         self.assertEqual(fault["kind"], "device assert")
         self.assertIn("at::native::index", fault["kernel"])
-
-
-main(needs_gpu=True)

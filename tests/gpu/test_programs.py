@@ -1,6 +1,6 @@
 """The device assert and the examples."""
 
-from harness import JSON, Case, built, main, reports, run
+from harness import JSON, Case, built, reports, run
 
 
 class Programs(Case):
@@ -24,6 +24,3 @@ class Programs(Case):
         for phrase in ("verified", "returns 1", "throws OutOfMemory"):
             self.assertIn(phrase, result.stdout)
         self.assertIn("CURAND_STATUS_LENGTH_NOT_MULTIPLE", result.stderr)
-
-
-main(needs_gpu=True)

@@ -7,7 +7,7 @@ import shlex
 import shutil
 from pathlib import Path
 
-from harness import ROOT, Case, built, main, run
+from harness import ROOT, Case, built, run
 
 HERE = ROOT / "tests/packages"
 
@@ -40,7 +40,7 @@ class Subproject(Package):
         wrap = re.search(r"```ini\n(.*?)```", (ROOT / "docs/install.md").read_text(), re.S)[1]
         (self.consumer / "subprojects").mkdir()
         (self.consumer / "subprojects/gpucheck.wrap").write_text(wrap.replace("/path/to/gpucheck", str(repository)))
-        self.assertNotIn("doctest", self.do("meson", "setup", "build"))
+        self.assertNotIn("doctest", self.do("meson", "setup", "build", "--buildtype=plain"))
         self.do("meson", "compile", "-C", "build")
         self.assertWorks(self.consumer / "build")
         self.assertEqual(json.loads(self.do("meson", "introspect", "--tests", "build")), [])
@@ -50,11 +50,14 @@ class Subproject(Package):
 class Prefix(Package):
     def install_and_use(self, kind):
         first, prefix = self.scratch / "first", self.scratch / "moved"
-        self.do("meson", "setup", "library", ROOT, f"--prefix={first}", "--libdir=lib", f"--default-library={kind}", "-Dtests=disabled", "-Dexamples=disabled")
+        self.do("meson", "setup", "library", ROOT, f"--prefix={first}", "--libdir=lib", f"--default-library={kind}", "--buildtype=plain")
+        self.assertNotRegex(self.do("meson", "introspect", "--targets", "library"), "/tests/|/examples/")
         self.do("meson", "install", "-C", "library")
         shutil.rmtree(self.consumer / "library")
         first.rename(prefix)
         self.assertIn("faults.cu:20", self.do(prefix / "bin/gpucheck-locate", ROOT / "tests/dumps/gather.core"))
+
+        self.do(prefix / "bin/gpucheck-locate", "--", "true")
 
         self.cmake("cxx", f"-DCMAKE_PREFIX_PATH={prefix}", "-DLANGUAGES=CXX", "-DLOCATE=ON")
         self.assertWorks(self.consumer / "cxx")
@@ -93,12 +96,13 @@ class Prefix(Package):
         dynamic = self.do("readelf", "-d", library)
         self.assertIn("[libgpucheck.so.1]", dynamic)
         self.assertNotIn("[libcu", dynamic)
-        # Besides what the headers declare, only gpucheck-locate's way into the core.
+        # Besides what the headers declare, only what the sources mark for the optional libraries and older programs.
         declared = "".join(path.read_text() for path in (ROOT / "include").rglob("*.h*"))
-        declared += " setLocator reportUncheckedFault notice environmentFlag "
+        sources = "".join(path.read_text() for path in (ROOT / "src").rglob("*.*pp"))
+        declared += " ".join(re.findall(r"GPUCHECK_DETAIL_API [^;{]*", sources))
         for symbol in self.do("nm", "-DC", "--defined-only", "--format=just-symbols", library).splitlines():
-            name = re.sub(r"\[abi:\w+\]", "", symbol.split("(")[0]).split()[-1]
-            self.assertTrue(name.startswith("gpucheck") and re.search(rf"\b{name.split('::')[-1].strip('~=')}\b", declared), symbol)
+            name = re.sub(r"\[abi:\w+\]", "", re.split("[(@]", symbol)[0]).split()[-1]
+            self.assertTrue(name == "GPUCHECK_1" or name.startswith("gpucheck") and re.search(rf"\b{name.split('::')[-1].strip('~=')}\b", declared), symbol)
 
 
 class Vcpkg(Package):
@@ -122,7 +126,7 @@ class Vcpkg(Package):
     def test_classic_mode_with_the_locator_in_debug_and_release(self):
         output = self.do(self.root / "vcpkg", "install", "gpucheck[locate]:x64-linux", "--enforce-port-checks")
         self.assertIn("gpucheck::gpucheck", output)
-        self.do(self.root / "installed/x64-linux/tools/gpucheck/gpucheck-locate", "--help")
+        self.do(self.root / "installed/x64-linux/tools/gpucheck/gpucheck-locate", "--", "true")
         for kind, path in (("Debug", "x64-linux/debug/lib/libgpucheck.a"), ("Release", "x64-linux/lib/libgpucheck.a")):
             log = self.cmake(kind, *self.toolchain, "-DLOCATE=ON", f"-DCMAKE_BUILD_TYPE={kind}")
             self.assertEqual(set(re.findall(r"x64-linux/\S*libgpucheck.a", log)), {path})
@@ -132,6 +136,3 @@ class Vcpkg(Package):
         (self.consumer / "vcpkg.json").write_text('{"dependencies": ["gpucheck"]}')
         self.cmake("build", *self.toolchain, "-DVCPKG_TARGET_TRIPLET=x64-linux-dynamic", "-DVCPKG_INSTALL_OPTIONS=--enforce-port-checks")
         self.assertWorks(self.consumer / "build", locate=False)
-
-
-main()

@@ -88,10 +88,11 @@ void forkWhileOthersFail() {
 
 /// Reads hex-coded lines, and uses each as a message, a file and a function.
 void reportEachLine() {
+  int line = 0;
   for (std::string hex; std::getline(std::cin, hex);) {
     std::string text;
     for (std::size_t i = 0; i < hex.size(); i += 2) text += static_cast<char>(std::stoi(hex.substr(i, 2), nullptr, 16));
-    fail<Warn>(text, Location(text.c_str(), 1, text.c_str()));
+    fail<Warn>(text, Location(text.c_str(), ++line, text.c_str()));
   }
 }
 
@@ -128,7 +129,14 @@ void play(const std::string& name) {
          static const FreesAtExit late;
          for (int i = 0; i < 300; ++i) GPUCHECK_WARN(CudaStatus::illegalAddress);
        }},
-      {"threads", failOn32Threads},
+      // Through a handler, which gets the repeats too.
+      {"threads", [] { setReportHandler([](const Error& error) { printReport(error); }), failOn32Threads(); }},
+      {"threads-direct",
+       [] {
+         onThreads(32, [](int id) {
+           for (int i = 0; i < 20; ++i) fail<Warn>(std::string(1000, static_cast<char>('A' + id)), {"a.cpp", id, ""});
+         });
+       }},
       {"threads-handler",
        [] {
          static int count = 0;  // unguarded, since handlers run one at a time

@@ -1,6 +1,6 @@
 """Each drop-in name keeps its control flow, in C and in C++."""
 
-from harness import JSON, Case, built, main, reports, run
+from harness import JSON, Case, built, reports, run
 
 RUNTIME = "CUDA runtime"
 DEFAULT_POLICY = {
@@ -40,6 +40,3 @@ class Names(Case):
             self.check(program, CONTINUES, (0, "returned 0 after 1 call\n"))
             self.check(program, RETURNS, (0, "returned 1 after 1 call\n"))
             self.assertRegex(run(built(program), "EXCEPTION_MSG", "0").stdout, r"compat_names.c:\d+ my text\n")
-
-
-main()

@@ -5,7 +5,7 @@ import re
 import shlex
 import shutil
 
-from harness import ROOT, Case, built, main, run
+from harness import ROOT, Case, built, run
 
 CXX = shlex.split(os.environ["CXX"])
 INCLUDE = f"-I{ROOT}/include"
@@ -77,6 +77,3 @@ class Compilers(Case):
             "int main() { CUDA_CALL(cudaMalloc()); CUDA_CALL(cudaFree()); CUDA_CHECK_ERRORS(); CUDA_CHECK(); return calls; }"
         )
         self.assertEqual(result.returncode, 12)
-
-
-main()

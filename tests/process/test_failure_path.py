@@ -8,7 +8,7 @@ import signal
 import subprocess
 from pathlib import Path
 
-from harness import JSON, Case, built, main, reports, run
+from harness import JSON, Case, built, reports, run
 
 FIRST, SECOND = "CUFFT_INVALID_PLAN", "CUBLAS_STATUS_INVALID_VALUE"
 
@@ -91,6 +91,7 @@ class Endings(Case):
         whole = r"\S+scenes.cpp:\d+: .* failed\n  status  .*\n  note    (.)\1{999}\n(?:  .*\n)*"
         self.assertEqual(len(re.findall(whole, result.stderr)), 640)
         self.assertEqual(re.sub(whole, "", result.stderr), "")
+        self.assertRegex(self.succeed(built("SCENES"), "threads-direct").stderr, r"\A(?:a.cpp:\d+: (.)\1{999}\n){640}\Z")
         self.assertEqual(self.succeed(built("SCENES"), "threads-handler").stdout, "640\n")
 
 
@@ -145,7 +146,7 @@ class Output(Case):
 
 class OtherDrivers(Case):
     def diagnose(self, **env):
-        return reports(scene("vague", env=JSON | {"LD_LIBRARY_PATH": str(self.scratch)} | env).stderr)[0]
+        return reports(scene("vague", env=JSON | {"LD_LIBRARY_PATH": str(self.scratch), "FAKE_VERSION": "12020", "FAKE_INIT": "0"} | env).stderr)[0]
 
     def test_a_driver_without_a_log_is_asked_why_it_did_not_start(self):
         (self.scratch / "libcuda.so.1").symlink_to(Path(built("FAKE_DRIVER")))
@@ -160,6 +161,3 @@ class OtherDrivers(Case):
         report = self.diagnose()
         self.assertEqual(report["cause"], "driver_setup")
         self.assertIn(str(self.scratch), report["seen"][0])
-
-
-main()

@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 
-from harness import JSON, ROOT, Case, built, main, reports, run
+from harness import JSON, ROOT, Case, built, reports, run
 
 DUMP = str(ROOT / "tests/dumps/gather.core")
 LINE = "  fault   illegal address in gather(float*, long) at faults.cu:20, block (2,0,0)\n"
@@ -84,7 +84,7 @@ class Locator(Case):
 
     def test_a_command_still_finds_symbols_relative_to_itself(self):
         # Seen from the program, the next dlsym is the preloaded one. Seen from that library, it would be the C library's.
-        self.assertRegex(self.succeed(built("LOCATE"), "--", built("LOCATED"), "next-dlsym").stdout, r"^/proc/\d+/fd/")
+        self.assertRegex(self.succeed(built("LOCATE"), "--", built("LOCATED"), "next-dlsym").stdout, "libgpucheck-preload.so")
 
     def test_a_signal_reaches_the_command(self):
         script = "trap 'exit 9' TERM; echo ready; for i in $(seq 100); do sleep 0.1; done"
@@ -92,6 +92,3 @@ class Locator(Case):
             process.stdout.readline()
             process.terminate()
             self.assertEqual(process.wait(), 9)
-
-
-main()

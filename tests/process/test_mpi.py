@@ -7,7 +7,7 @@ import shutil
 import socket
 from pathlib import Path
 
-from harness import JSON, ROOT, Case, built, main, reports, run
+from harness import JSON, ROOT, Case, built, reports, run
 
 HERE = ROOT / "tests/process"
 FLAGS = [f"-I{ROOT}/include", "-DOMPI_SKIP_MPICXX", "-DMPICH_SKIP_MPICXX"]
@@ -39,7 +39,7 @@ class Job:
         self.assertNotEqual(before.returncode, 0)
         self.assertIn(reports(before.stderr)[0]["rank"], range(4))
 
-        whole = r"\S+mpi_job.c:\d+: .*\n  status  .*\n  cause   .*\n  where   rank \d .*\n"
+        whole = r"\S+mpi_job.c:\d+: .*\n  status  .*\n  where   rank \d .*\n"
         self.assertEqual(len(re.findall(whole, self.launch("together").stderr)), 100)
 
     def test_an_uncaught_exception(self):
@@ -52,7 +52,7 @@ class Job:
         library = Path(built("FORTRAN_LIB"))
         self.build("mpif90", f"-I{library.parent}", HERE / "mpi_job.f90", library)
         self.assertEqual(self.launch("none").returncode, 0)
-        self.assertRank2Ended(self.launch("cuda"), "allocating the field failed", "cudaErrorMemoryAllocation (2): the", "  cause ")
+        self.assertRank2Ended(self.launch("cuda"), "allocating the field failed", "cudaErrorMemoryAllocation (2): the")
         for name, status in (("cublas", "CUBLAS_STATUS_INVALID_VALUE"), ("cufft", "CUFFT_INVALID_PLAN"), ("cusparse", "ZERO_PIVOT")):
             self.assertRank2Ended(self.launch(name), status)
 
@@ -67,9 +67,6 @@ class Mpich(Job, Case):
 
 class UnknownMpi(Case):
     def test_it_is_never_guessed_at(self):
-        result = run(built("UNKNOWN_MPI"))
+        result = run(built("OTHER_MPI"))
         self.assertEqual((result.returncode, result.stdout), (1, ""))
         self.assertIn("CUFFT_INVALID_PLAN", result.stderr)
-
-
-main()

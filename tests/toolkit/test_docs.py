@@ -6,7 +6,7 @@ import shlex
 import shutil
 from pathlib import Path
 
-from harness import ROOT, Case, built, main
+from harness import ROOT, Case, built
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 INCLUDE = f"-I{ROOT}/include"
@@ -55,6 +55,3 @@ class Docs(Case):
                 text = (page.parent / path if path else page).read_text()
                 headings = [heading.lower().replace(" ", "-") for heading in re.findall(r"^#+ (.*)", text, re.M)]
                 self.assertIn(anchor, ["", *headings], f"{page.name}: {path}")
-
-
-main()

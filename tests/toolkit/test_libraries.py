@@ -6,12 +6,12 @@ import re
 import shutil
 from pathlib import Path
 
-from harness import JSON, Case, built, main, reports, run
+from harness import JSON, Case, built, reports, run
 
 
 class Libraries(Case):
     def failures(self, group, driver=None):
-        env = dict(JSON)
+        env = JSON | {"FAKE_VERSION": "12020", "FAKE_INIT": "0"}
         if driver:
             (self.scratch / "libcuda.so.1").symlink_to(driver)
             env["LD_LIBRARY_PATH"] = f"{self.scratch}:{os.environ.get('LD_LIBRARY_PATH', '')}"
@@ -87,6 +87,3 @@ class Libraries(Case):
         output = self.succeed(built("DEMO")).stdout
         self.assertIn("CUFFT_INTERNAL_ERROR (5)", output)
         self.assertIn("it aborted", output)
-
-
-main()

@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 
-from harness import Case, built, main, run
+from harness import Case, built, run
 
 # In the order of GpucheckLibrary.
 LIBRARIES = [
@@ -35,5 +35,3 @@ class Tables(Case):
 
 for index, (file, first) in enumerate(LIBRARIES, 1):
     setattr(Tables, "test_" + file[:-2], lambda self, row=(index, file, first): self.compare(*row))
-
-main()

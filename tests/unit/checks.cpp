@@ -40,8 +40,7 @@ TEST_CASE("a failed check throws the place, the call and the status") {
     CHECK(thrown.what() == std::string(__FILE__ ":") + std::to_string(failHereLine) +
                                ": in failHere: libraryCall(CUFFT_INVALID_PLAN) failed\n"
                                "  status  CUFFT_INVALID_PLAN (1): the plan handle was never made, is destroyed, or is "
-                               "not ready for this call\n"
-                               "  cause   the call rejected an argument");
+                               "not ready for this call");
   }
 }
 

@@ -9,7 +9,7 @@
 #include <random>
 
 #include "../capture.hpp"
-#include "locate/dump.hpp"
+#include "locate/dump/dump.hpp"
 
 using namespace gpucheck::detail;
 

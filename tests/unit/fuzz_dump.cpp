@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "locate/dump.hpp"
+#include "locate/dump/dump.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -1,39 +1,32 @@
-quick = {'suite': 'unit', 'timeout': 300}
-
 # With the library's objects, since these also test what it does not export.
-core = executable(
-  'core-test',
-  'checks.cpp',
-  'driver_log.cpp',
-  'forms.cpp',
-  'other_macros.cpp',
-  'rules.cpp',
-  'statuses.cpp',
-  objects: gpucheck_lib.extract_all_objects(recursive: false),
-  include_directories: public_include,
-  dependencies: [base_test_deps, fmt_dep],
-)
-test('core', core, kwargs: quick)
-test('injection', executable('injection-test', 'injection.cpp', cpp_args: '-DGPUCHECK_TESTING', dependencies: test_deps), kwargs: quick)
-# ThreadSanitizer has its own operator new.
+core_sources = files('checks.cpp', 'driver_log.cpp', 'forms.cpp', 'functions.cpp', 'other_macros.cpp', 'rules.cpp', 'statuses.cpp')
+inside = {'objects': gpucheck_lib.extract_all_objects(recursive: false), 'include_directories': public_include} + plain
+programs += {
+  'CORE_TEST': executable('core-test', core_sources, dependencies: [base_test_deps, fmt_dep], kwargs: inside),
+  'INJECTION_TEST': executable('injection-test', 'injection.cpp', cpp_args: '-DGPUCHECK_TESTING', dependencies: test_deps, kwargs: plain),
+}
 if get_option('b_sanitize') != 'thread'
-  test('memory', executable('memory-test', 'memory.cpp', dependencies: test_deps), kwargs: quick)
+  programs += {'MEMORY_TEST': executable('memory-test', 'memory.cpp', dependencies: test_deps, kwargs: plain)}
 endif
-
 if has_expected
-  test('std expected', executable('expected-test', 'expected.cpp', cpp_args: add_cxx23, override_options: ['cpp_std=none'], dependencies: test_deps), kwargs: quick)
-else
-  skipped += {'std expected': 'the compiler has no <expected>'}
+  newest = ['cpp_std=none'] + plain['override_options']
+  programs += {'EXPECTED_TEST': executable('expected-test', 'expected.cpp', cpp_args: add_cxx23, override_options: newest, dependencies: test_deps)}
 endif
 if has_toolkit and has_cuda_expected
-  test('CUDA expected', executable('cuda-expected-test', 'expected.cpp', cpp_args: '-DTEST_CUDA_EXPECTED', dependencies: [test_deps, toolkit_headers]), kwargs: quick)
-else
-  skipped += {'CUDA expected': 'needs the CUDA toolkit, 12.4 or later'}
+  with_cccl = [test_deps, toolkit_headers]
+  programs += {'CUDA_EXPECTED_TEST': executable('cuda-expected-test', 'expected.cpp', cpp_args: '-DTEST_CUDA_EXPECTED', dependencies: with_cccl, kwargs: plain)}
 endif
 if has_locate
-  test('dumps', executable('dumps-test', 'dumps.cpp', link_with: dump_reader, dependencies: [test_deps, elfutils]), kwargs: quick)
-  # Only so that it keeps compiling.
-  static_library('fuzz-dump', 'fuzz_dump.cpp', include_directories: private_include)
-else
-  skipped += {'dumps': 'needs elfutils'}
+  programs += {
+    'LOCATE_TEST': executable(
+      'locate-test',
+      'dumps.cpp',
+      'fence.cpp',
+      'fuzz_dump.cpp',  # only so that it keeps compiling
+      objects: locate_lib.extract_all_objects(recursive: false),
+      link_with: stand_in_driver,
+      dependencies: [test_deps, fmt_dep, elfutils],
+      kwargs: plain,
+    ),
+  }
 endif

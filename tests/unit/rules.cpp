@@ -4,8 +4,9 @@
 
 #include "../capture.hpp"
 #include "../recording.hpp"
-#include "error/record.hpp"
-#include "report/render.hpp"
+#include "diagnosis/diagnose.hpp"
+#include "model/details.hpp"
+#include "render/render.hpp"
 
 using namespace gpucheck;
 using namespace gpucheck::detail;
@@ -24,6 +25,8 @@ std::vector<Recording> recordings() {
 std::string verdict(const Call& call, const Evidence& evidence) {
   Details details(builtInLibrary(call.library), call.status, Site(1, "file", ""));
   details.diagnosis = diagnose(call, evidence);
+  if (details.diagnosis.description != nullptr) details.description = details.diagnosis.description;
+  details.diagnosis.repeatsStatus = false;
   Writer writer;
   renderText(details, writer);
   return name(details.diagnosis.cause) + std::string(" ") + std::string(writer.view());
@@ -32,7 +35,8 @@ std::string verdict(const Call& call, const Evidence& evidence) {
 template <class S>
 Call callOf(S status, const char* expression = "") {
   const int code = static_cast<int>(status);
-  return {idOf<S>, code, infoOf(libraryOf<S>, code).condition, Origin::call, 0, expression};
+  return {idOf<S>, code,       infoOf(libraryOf<S>, code).condition, Origin::call,
+          0,       expression, calleeOf(expression, idOf<S>)};
 }
 
 Evidence notStarted(int initResult) {

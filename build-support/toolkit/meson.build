@@ -35,7 +35,7 @@ foreach dir : ['lib64', 'lib']
 endforeach
 toolkit_headers = declare_dependency(compile_args: toolkit_flags)
 
-foreach name : ['cudart', 'cublas', 'cufft', 'cusparse', 'curand', 'cusolver', 'nvrtc', 'cudnn', 'nccl']
+foreach name : ['cudart', 'cublas', 'cublasLt', 'cufft', 'cusparse', 'curand', 'cusolver', 'nvrtc', 'cudnn', 'nccl']
   library = cpp.find_library(name, dirs: toolkit_libdirs, required: name not in ['cudnn', 'nccl'])
   cuda += {name: library.found() ? declare_dependency(dependencies: [library, toolkit_headers]) : library}
 endforeach
@@ -51,8 +51,9 @@ endforeach
 cuda += {'driver': declare_dependency(link_args: ['-L' + stub_dir, '-lcuda'], dependencies: toolkit_headers)}
 
 has_gpu = run_command('sh', '-c', 'nvidia-smi -L', check: false).stdout().contains('GPU')
-native_arch = has_gpu ? ['-arch=native'] : []
-nvcc_flags = ['-std=c++17', '-O2', '-ccbin', cpp.cmd_array()[-1], '-Wno-deprecated-gpu-targets']
+chosen_arch = get_option('gpu_arch') == '' and has_gpu ? 'native' : get_option('gpu_arch')
+native_arch = chosen_arch == '' ? [] : ['-arch=' + chosen_arch]
+nvcc_flags = ['-std=c++17', '-ccbin', cpp.cmd_array()[-1], '-Wno-deprecated-gpu-targets']
 nvcc_flags += ['-I' + meson.project_source_root() / 'include', '-Xcompiler', '-fPIC,-Wall,-Wextra,-Wshadow,-Wconversion']
 nvcc_flags += ['-Xcompiler', ','.join(short_paths)]
 if get_option('werror')

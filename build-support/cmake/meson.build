@@ -1,5 +1,4 @@
 cmake_dir = get_option('libdir') / 'cmake/gpucheck'
-fs = import('fs')
 
 # The package finds its files from its own place, so that a prefix can be moved.
 to_prefix = []

@@ -1,0 +1,144 @@
+"""The guard, linked and preloaded, on the stand-in driver's held fault."""
+
+import gzip
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from harness import JSON, ROOT, built, reports, run, stand_in
+
+DUMP = ROOT / "tests/dumps/gather.core"
+LINE = "at faults.cu:20"
+
+
+@pytest.fixture
+def env(tmp_path):
+    yield stand_in(FAKE_DUMP=str(DUMP), TMPDIR=str(tmp_path))
+    assert not list(tmp_path.glob("gpucheck-dumps-*"))
+
+
+@pytest.fixture(params=["linked", "wrapped"])
+def waits(request, env):
+    if request.param == "linked":
+        return lambda way: run(built("WAITS_LINKED"), way, env=env | {"GPUCHECK_LOCATE": "1"})
+    return lambda way: run(built("LOCATE"), "--", built("WAITS"), way, env=env)
+
+
+def test_without_the_guard_the_stand_in_lets_a_wait_succeed(env):
+    assert run(built("WAITS"), "import", env=env).stdout in ("0\n", "")
+
+
+@pytest.mark.parametrize("way", ["import", "poll", "event", "dlsym", "copy", "procedure"])
+def test_every_way_of_waiting_meets_the_fault_and_the_programs_status_stands(waits, way):
+    result = waits(way)
+    assert (result.returncode, result.stdout, result.stderr.count(LINE)) == (3, "700\n", 1), result.stderr
+    assert "gpucheck-locate --" not in result.stderr
+
+
+@pytest.mark.parametrize("way", ["reset", "release", "exit", "exit-on-thread"])
+def test_a_context_outlasts_its_dump_and_the_fault_is_not_lost(waits, way):
+    result = waits(way)
+    assert (result.returncode, result.stderr.count(LINE)) == (1, 1), result.stderr
+
+
+def test_a_fault_is_reported_when_the_program_aborts(waits):
+    result = waits("abort")
+    assert (result.returncode, result.stderr.count(LINE)) == (-signal.SIGABRT, 1), result.stderr
+
+
+def test_a_call_that_does_not_wait_is_left_alone_whatever_its_arguments_are_called(waits):
+    assert waits("healthy").stdout == "0 fences\n"
+
+
+def test_the_linked_and_the_preloaded_guard_are_one(env):
+    result = run(built("LOCATE"), "--", built("WAITS_LINKED"), "copy", env=env | {"GPUCHECK_LOCATE": "1"})
+    assert (result.returncode, result.stdout, result.stderr.count(LINE)) == (3, "700\n", 1)
+
+
+@pytest.mark.parametrize("way", ["import", "copy"])
+def test_a_plugin_loaded_late_covers_its_own_waits_and_says_what_it_cannot(env, way):
+    result = run(built("PLUGIN_HOST"), "init", built("WAITS_PLUGIN"), way, env=env | {"GPUCHECK_LOCATE": "1"})
+    assert (result.returncode, result.stdout, result.stderr.count(LINE)) == (0, "700\n", 1)
+    assert result.stderr.count("`gpucheck-locate -- COMMAND`") == 1
+
+
+def test_two_plugins_have_one_locator(env, tmp_path):
+    second = shutil.copy(built("WAITS_PLUGIN"), tmp_path)
+    libraries = Path(built("LOCATE")).parent
+    env = env | {"GPUCHECK_LOCATE": "1", "LD_LIBRARY_PATH": f"{libraries}:{libraries.parent}:{env['LD_LIBRARY_PATH']}"}
+    result = run(built("PLUGIN_HOST"), built("WAITS_PLUGIN"), second, "import", env=env)
+    assert (result.returncode, result.stdout, result.stderr.count(LINE)) == (0, "700\n", 1)
+
+
+def test_a_linked_program_still_finds_symbols_relative_to_itself():
+    # Seen from the shared library itself, there would be no next one. A static one is part of the program.
+    is_shared = "libgpucheck-locate.so" in run("ldd", built("LOCATED")).stdout
+    assert ("libgpucheck-locate.so" in run(built("LOCATED"), "next-locator").stdout) == is_shared
+
+
+def test_a_percent_sign_in_tmpdir_does_not_lose_the_fault(env, tmp_path):
+    (tmp_path / "%p").mkdir()
+    env = env | {"TMPDIR": str(tmp_path / "%p"), "GPUCHECK_LOCATE": "1"}
+    assert LINE in run(built("WAITS_LINKED"), "import", env=env).stderr
+
+
+def test_a_compressed_dump_is_found_and_read(tmp_path):
+    (tmp_path / "packed").write_bytes(gzip.compress(DUMP.read_bytes()))
+    env = {"CUDA_COREDUMP_FILE": f"{tmp_path}/dump"}
+    assert LINE in run(built("LOCATE"), "--", "cp", tmp_path / "packed", tmp_path / "dump.gz", env=env).stderr
+    (tmp_path / "packed").write_bytes(gzip.compress(b"text"))
+    assert "does not unpack" in run(built("LOCATE"), tmp_path / "packed").stderr
+
+
+def test_a_missing_dump_writer_is_named(tmp_path):
+    shutil.copy(built("FAKE_DRIVER"), tmp_path / "libcuda.so.1")
+    env = {"LD_LIBRARY_PATH": str(tmp_path), "GPUCHECK_LOCATE": "1", "FAKE_CONTEXT": "-1"}
+    assert "needs libcudadebugger.so.1" in run(built("LOCATED"), "warn", env=env).stderr
+
+
+def test_a_dump_gives_the_launch():
+    (fault,) = reports(run(built("LOCATE"), "--json", DUMP, env=JSON).stdout)
+    assert (fault["grid_size"], fault["block_size"], fault["arguments"][1]) == ([4, 1, 1], [64, 1, 1], str(1 << 34))
+
+
+def test_a_script_without_an_interpreter_line_runs(tmp_path):
+    (tmp_path / "script").write_text("exit 7\n")
+    (tmp_path / "script").chmod(0o700)
+    assert run(built("LOCATE"), "--", tmp_path / "script").returncode == 7
+
+
+def test_the_preloaded_library_outlives_the_wrapper():
+    assert Path(run(built("LOCATE"), "--", "sh", "-c", 'printf %s "${LD_PRELOAD%%:*}"').stdout).is_file()
+
+
+COUNT_SIGNALS = """
+import signal
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGRTMIN])
+print(flush=True)
+signal.sigwait([signal.SIGRTMIN])
+print("twice" if signal.sigtimedwait([signal.SIGRTMIN], 0.2) else "once")
+"""
+
+
+@pytest.mark.parametrize("send", [os.kill, os.killpg])
+def test_one_signal_arrives_once(send):
+    command = [built("LOCATE"), "--", sys.executable, "-c", COUNT_SIGNALS]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, start_new_session=True) as process:
+        process.stdout.readline()
+        send(process.pid, signal.SIGRTMIN)  # these are queued, so a second one cannot hide
+        assert process.stdout.read() == "once\n"
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGXCPU, signal.SIGHUP])
+def test_the_command_ends_with_the_wrapper(number, tmp_path):
+    command = [built("LOCATE"), "--", "sh", "-c", "echo; sleep 2; echo survived"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | {"TMPDIR": str(tmp_path)}) as process:
+        process.stdout.readline()
+        time.sleep(0.05)
+        process.send_signal(number)
+        assert (process.stdout.read(), process.wait()) == (b"", -number)

@@ -1,0 +1,188 @@
+// A libcuda.so.1 with one GPU, for the evidence, the fence and the preload. These variables set it up:
+//
+//   FAKE_VERSION     13000; before 12090 there is no log
+//   FAKE_INIT        if set, the driver has not started, and this is cuInit's result
+//   FAKE_CONTEXT     what the context answers; -1 for no context
+//   FAKE_FREE_MIB, FAKE_SM, FAKE_INTEGRATED
+//   FAKE_LOG         this thread's lines, separated by |
+//   FAKE_DUMP        the file that a fault's dump is a copy of
+#include "driver.hpp"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+#include <string>
+#include <thread>
+
+namespace {
+
+constexpr int notReady = 600;
+constexpr int illegalAddress = 700;
+constexpr int notSupported = 801;
+
+enum class Stage { sound, faultHeld, dumpWritten, dead };
+std::atomic<Stage> stage{Stage::sound};
+std::atomic<bool> started{false};
+std::atomic<bool> dumpThreadIsBusy{false};
+std::atomic<bool> retained{false};
+int context;
+
+int setting(const char* name, int otherwise) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? static_cast<int>(std::strtol(value, nullptr, 10)) : otherwise;
+}
+
+void pause(int ms) { std::this_thread::sleep_for(std::chrono::milliseconds(ms)); }
+
+void writeDump() {
+  pause(1);
+  dlopen("libcudadebugger.so.1", RTLD_NOW);
+  standIn()->dumpHasBegun = true;
+  pause(40);
+  if (const char *pattern = std::getenv("CUDA_COREDUMP_FILE"), *dump = std::getenv("FAKE_DUMP"); pattern && dump) {
+    std::string path = pattern;
+    path.replace(path.find("%p"), 2, std::to_string(getpid()));
+    std::ofstream(path) << std::ifstream(dump).rdbuf();
+  }
+  stage = Stage::dumpWritten;
+  pause(10);
+  stage = Stage::dead;
+  pause(100);
+  dumpThreadIsBusy = false;
+}
+
+void fault() {
+  stage = Stage::faultHeld;
+  pause(5);
+  dumpThreadIsBusy = true;
+  std::thread(writeDump).detach();
+}
+
+int health() { return stage == Stage::dead ? illegalAddress : 0; }
+
+/// Where the real driver would hang or crash.
+void refuse(bool condition, const char* what) {
+  if (!condition) return;
+  std::fprintf(stderr, "the stand-in driver: %s\n", what);
+  _exit(99);
+}
+
+int destroyContext() {
+  refuse(stage == Stage::faultHeld, "deadlock");
+  return 0;
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming, readability-named-parameter, readability-non-const-parameter)
+extern "C" {
+
+StandIn* standIn() {
+  static StandIn state;
+  state.fault = fault;
+  return &state;
+}
+
+int cuInit(unsigned) {
+  if (!started.exchange(true)) std::atexit([] { refuse(dumpThreadIsBusy, "exit while the dump's thread is busy"); });
+  return setting("FAKE_INIT", 0);
+}
+int cuDriverGetVersion(int* version) { return *version = setting("FAKE_VERSION", 13000), 0; }
+
+/// A program that locates faults starts the driver itself.
+int cuDeviceGetCount(int* count) {
+  const bool runs = std::getenv("FAKE_INIT") == nullptr && (started || std::getenv("FAKE_DUMP") == nullptr);
+  *count = runs ? 1 : 0;
+  return runs ? 0 : 3;
+}
+
+int cuDeviceGetName(char* name, int size, int) { return std::snprintf(name, static_cast<size_t>(size), "Stand-in"), 0; }
+int cuDeviceGetPCIBusId(char* id, int size, int) { return std::snprintf(id, static_cast<size_t>(size), "0:1:0"), 0; }
+
+int cuDeviceGetAttribute(int* value, int attribute, int) {
+  const int sm = setting("FAKE_SM", 90);
+  switch (attribute) {
+    case 18: *value = setting("FAKE_INTEGRATED", 0); break;
+    case 75: *value = sm / 10; break;
+    case 76: *value = sm % 10; break;
+    case 97: *value = 232448; break;
+    default: *value = 0;
+  }
+  return 0;
+}
+
+int cuMemGetInfo_v2(size_t* free, size_t* total) {
+  *free = static_cast<size_t>(setting("FAKE_FREE_MIB", 70000)) << 20U;
+  *total = size_t{80} << 30U;
+  return setting("FAKE_CONTEXT", health());
+}
+
+int cuLogsCurrent(unsigned* position, unsigned) { return *position = 0, 0; }
+int cuLogsDumpToMemory(unsigned*, char* buffer, size_t* size, unsigned) {
+  if (setting("FAKE_VERSION", 13000) < 12090) return notSupported;
+  const auto now = std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
+  std::istringstream lines(std::getenv("FAKE_LOG") != nullptr ? std::getenv("FAKE_LOG") : "");
+  size_t used = 0;
+  for (std::string line; std::getline(lines, line, '|');)
+    used +=
+        static_cast<size_t>(std::snprintf(buffer + used, *size - used, "[00:%02ld:%02ld.%03ld][%lu][CUDA][E] %s\n",
+                                          now / 60000 % 60, now / 1000 % 60, now % 1000, pthread_self(), line.c_str()));
+  *size = used;
+  return 0;
+}
+
+int cuCtxGetCurrent(void** current) {
+  const bool exists = setting("FAKE_CONTEXT", 0) >= 0 && (retained || std::getenv("FAKE_DUMP") == nullptr);
+  return *current = exists ? &context : nullptr, 0;
+}
+int cuCtxGetDevice(int* device) { return *device = 0; }
+int cuCtxGetId(void*, unsigned long long* id) { return *id = 1, 0; }
+int cuCtxPushCurrent_v2(void*) { return 0; }
+int cuCtxPopCurrent_v2(void**) { return 0; }
+int cuCtxRecordEvent(void*, void*) { return ++standIn()->contextDrains, health(); }
+int cuDevicePrimaryCtxGetState(int, unsigned*, int* isActive) { return *isActive = 0; }
+int cuDevicePrimaryCtxRetain(void** primary, int) { return retained = true, *primary = &context, 0; }
+int cuDevicePrimaryCtxRelease_v2(int) { return destroyContext(); }
+int cuDevicePrimaryCtxReset_v2(int) { return destroyContext(); }
+int cuCoredumpSetAttributeGlobal(int attribute, void* value, size_t*) {
+  return attribute == 5 ? setenv("CUDA_COREDUMP_FILE", static_cast<const char*>(value), 1) : 0;
+}
+
+int cuThreadExchangeStreamCaptureMode(int*) { return 0; }
+int cuStreamCreateWithPriority(void** stream, unsigned, int) {
+  pause(1);  // long enough for other threads to come by
+  *stream = &context;
+  return ++standIn()->streamsMade, health();
+}
+int cuEventCreate(void** event, unsigned) { return *event = &context, health(); }
+int cuEventRecord(void*, void*) { return ++standIn()->eventsRecorded, health(); }
+int cuEventQuery(void*) { return stage == Stage::faultHeld || standIn()->queueIsBusy ? notReady : health(); }
+int cuEventDestroy_v2(void*) { return 0; }
+
+int cuCtxSynchronize() { return health(); }
+int cuStreamSynchronize(void*) { return health(); }
+int cuStreamQuery_ptsz(void*) { return health(); }
+int cuEventSynchronize(void*) { return health(); }
+int cuMemcpyDtoH_v2(void*, unsigned long long, size_t) { return health(); }
+int cuMemcpyDtoHAsync_v2(void*, unsigned long long, size_t, void*) { return health(); }
+
+int cuGetProcAddress_v2(const char* name, void** function, int, unsigned long long, int*) {
+  const std::pair<const char*, void*> known[] = {
+      {"cuCtxSynchronize", reinterpret_cast<void*>(cuCtxSynchronize)},
+      {"cuMemcpyDtoH", reinterpret_cast<void*>(cuMemcpyDtoH_v2)},
+      {"cuDevicePrimaryCtxReset", reinterpret_cast<void*>(cuDevicePrimaryCtxReset_v2)},
+      {"cuGetProcAddress", reinterpret_cast<void*>(cuGetProcAddress_v2)}};
+  *function = nullptr;
+  for (const auto& [symbol, address] : known)
+    if (std::strcmp(name, symbol) == 0) *function = address;
+  return 0;
+}
+}
+// NOLINTEND(readability-identifier-naming, readability-named-parameter, readability-non-const-parameter)

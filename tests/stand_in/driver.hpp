@@ -1,0 +1,16 @@
+// How a test steers the stand-in driver from inside its process, and what it can count.
+#pragma once
+
+#include <atomic>
+
+struct StandIn {
+  std::atomic<int> streamsMade{0};
+  std::atomic<int> eventsRecorded{0};
+  std::atomic<int> contextDrains{0};
+  std::atomic<bool> queueIsBusy{false};  // events do not complete
+  std::atomic<bool> dumpHasBegun{false};
+  /// Faults as a kernel does with dumps on: waits go on succeeding while another thread writes FAKE_DUMP.
+  void (*fault)() = nullptr;
+};
+
+extern "C" StandIn* standIn();

@@ -1,0 +1,2 @@
+/* The driver loads this when it begins a dump. */
+int standInDumpWriter;

@@ -1,0 +1,7 @@
+unchecked = {'override_options': ['b_sanitize=none', 'optimization=1', 'debug=false']}
+stand_in_driver = shared_library('cuda', 'driver.cpp', soversion: '1', link_args: '-Wl,-Bsymbolic', dependencies: system_deps, kwargs: unchecked)
+programs += {'FAKE_DRIVER': stand_in_driver}
+
+# The driver's other two libraries: the locator only looks for the first one's name.
+shared_library('cudadebugger', 'dump_writer.c', soversion: '1', kwargs: unchecked)
+shared_library('nvidia-ml', 'nvml.c', soversion: '1', kwargs: unchecked)

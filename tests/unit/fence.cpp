@@ -1,0 +1,84 @@
+// The fence on the stand-in driver. Its timings are set so that no result depends on how fast this machine is.
+#include "locate/fence/fence.hpp"
+
+#include <thread>
+
+#include "../capture.hpp"
+#include "../stand_in/driver.hpp"
+#include "locate/dump/dump_place.hpp"
+
+using namespace gpucheck::detail;
+
+namespace {
+
+constexpr Microseconds forEver = 3600 * oneSecond;
+
+Fence fenceWith(const FenceTimings& timings) {
+  cu::Api driver;
+  driver.bind(Module::loaded(cu::soname));
+  standIn()->streamsMade = standIn()->eventsRecorded = standIn()->contextDrains = 0;
+  return {driver, []() noexcept { return standIn()->dumpHasBegun.load(); }, timings};
+}
+
+FenceTimings proofLasting(Microseconds time) {
+  FenceTimings timings;
+  timings.proofLasts = timings.renewAfter = time;
+  return timings;
+}
+
+}  // namespace
+
+TEST_CASE("threads that wait together share one stream and one proof") {
+  Fence fence = fenceWith(proofLasting(forEver));
+  std::vector<std::thread> threads(8);
+  for (std::thread& thread : threads) thread = std::thread([&] { fence.afterWait(true); });
+  for (std::thread& thread : threads) thread.join();
+  CHECK(standIn()->streamsMade == 1);
+  CHECK(standIn()->eventsRecorded == 1);
+}
+
+TEST_CASE("a proof that has run out is renewed at every wait, however busy the queue is") {
+  FenceTimings timings = proofLasting(0);
+  timings.patience = millisecond;
+  Fence fence = fenceWith(timings);
+  standIn()->queueIsBusy = true;
+  for (int i = 0; i < 5; ++i) CHECK(fence.afterWait(false) == 0);
+  standIn()->queueIsBusy = false;
+  CHECK(standIn()->eventsRecorded >= 3);
+}
+
+TEST_CASE("a proof that is getting old is renewed without waiting") {
+  FenceTimings timings = proofLasting(forEver);
+  timings.renewAfter = 0;
+  timings.patience = forEver;
+  Fence fence = fenceWith(timings);
+  fence.afterWait(false);
+  standIn()->queueIsBusy = true;
+  for (int i = 0; i < 5; ++i) fence.afterWait(false);
+  standIn()->queueIsBusy = false;
+  CHECK(standIn()->eventsRecorded == 2);
+}
+
+TEST_CASE("a driver that does not hold faults back is left alone") {
+  FenceTimings timings;
+  timings.unneededFrom = 13000;
+  Fence fence = fenceWith(timings);
+  CHECK(fence.afterWait(true) + fence.drain() == 0);
+  CHECK(standIn()->eventsRecorded + standIn()->contextDrains == 0);
+}
+
+TEST_CASE("a driver before 555 is given the switches that it has") {
+  CHECK(has(dumpSettings(580, true).at(0).second, "skip_constbank_memory"));
+  for (const auto& [name, value] : dumpSettings(535, true)) CHECK_FALSE(has(name, "FLAGS"));
+}
+
+// Last, since the stand-in's context stays dead.
+TEST_CASE("a held fault is waited for") {
+  FenceTimings timings;
+  timings.patience = oneSecond;
+  Fence fence = fenceWith(timings);
+  CHECK(fence.afterWait(false) == 0);
+  standIn()->fault();
+  CHECK(fence.afterWait(false) == 700);
+  fence.settle();
+}
