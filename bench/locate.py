@@ -19,17 +19,17 @@ def measure(command: list[str], env: dict[str, str]) -> dict[str, float]:
     return json.loads(output[output.index("{") : output.rindex("}") + 1])
 
 
-def healthy_runs(workloads: str) -> None:
-    timed = [workloads, "time", "15"]
+def healthy_runs(timed: list[str], repeats: int = REPEATS, with_rivals: bool = False) -> None:
     # "off again" shows how much two runs of the same thing differ.
     modes = {"Off": {}, "Locator on": ARMED, "Off again": {}}
     runs: dict[str, list[dict[str, float]]] = {name: [] for name in modes}
-    for _ in range(REPEATS):
+    for _ in range(repeats):
         for name, env in modes.items():
             runs[name].append(measure(timed, env))
-    runs["CUDA_LAUNCH_BLOCKING=1"] = [measure(timed, {"CUDA_LAUNCH_BLOCKING": "1"}) for _ in range(3)]
-    if shutil.which("compute-sanitizer"):
-        runs["compute-sanitizer"] = [measure(["compute-sanitizer", workloads, "time", "1"], {}) for _ in range(3)]
+    if with_rivals:
+        runs["CUDA_LAUNCH_BLOCKING=1"] = [measure(timed, {"CUDA_LAUNCH_BLOCKING": "1"}) for _ in range(3)]
+    if with_rivals and shutil.which("compute-sanitizer"):
+        runs["compute-sanitizer"] = [measure(["compute-sanitizer", *timed[:-1], "1"], {}) for _ in range(3)]
 
     print("| | " + " | ".join(runs) + " |\n|" + " --- |" * (len(runs) + 1))
     for workload in runs["Off"][0]:
@@ -40,6 +40,16 @@ def healthy_runs(workloads: str) -> None:
             value = median(run[workload] for run in runs[name])
             cells.append(f"{value:.2f} ({value / median(off) - 1:+.1%})")
         print(f"| {workload} | " + " | ".join(cells) + " |")
+
+
+def shared_gpu(workloads: str, repeats: int = REPEATS) -> None:
+    print("\nBeside another process that keeps the GPU busy:\n")
+    with subprocess.Popen([workloads, "neighbour"], stdout=subprocess.PIPE) as neighbour:
+        try:
+            assert neighbour.stdout is not None and neighbour.stdout.readline()
+            healthy_runs([workloads, "shared", "5"], repeats)
+        finally:
+            neighbour.terminate()
 
 
 def late_faults(workloads: str) -> None:
@@ -64,6 +74,7 @@ def large_dump(workloads: str, locate: str) -> None:
 
 
 if __name__ == "__main__":
-    healthy_runs(sys.argv[1])
+    healthy_runs([sys.argv[1], "time", "5"], with_rivals=True)
+    shared_gpu(sys.argv[1])
     late_faults(sys.argv[1])
     large_dump(*sys.argv[1:3])

@@ -6,6 +6,16 @@ if has_toolkit
   if cuda['cudnn'].found() and cpp.has_header('cudnn.h', args: toolkit_flags)
     benchmarks += executable('cudnn', 'cudnn.cpp', dependencies: [gpucheck_dep, cuda['cudnn']], build_by_default: false)
   endif
+  if has_trace
+    loops = static_library('trace-loops', compile_cuda.process('trace_loops.cu', extra_args: native_arch + ['-O2']), link_language: 'cpp', build_by_default: false)
+    as_module = {'link_whole': loops, 'link_language': 'cpp', 'build_by_default': false}
+    benchmarks += [
+      shared_module('plain-loops', dependencies: [gpucheck_dep, libraries], kwargs: as_module),
+      shared_module('traced-loops', dependencies: [gpucheck_trace_dep, libraries], kwargs: as_module),
+      executable('trace', 'trace.cpp', dependencies: [gpucheck_dep, libraries, system_deps], build_by_default: false),
+      executable('trace-calls', 'trace_calls.cpp', 'idle_runtime.cpp', dependencies: [gpucheck_trace_dep, toolkit_headers, system_deps], build_by_default: false),
+    ]
+  endif
   if has_locate
     benchmarks += locate_exe
     benchmarks += executable(

@@ -1,4 +1,5 @@
-// Usage: workloads time ROUNDS | window device|stream|unchecked | full. Prints one JSON object, for locate.py.
+// Usage: workloads time ROUNDS | shared ROUNDS | neighbour | window device|stream|unchecked | full. Prints one JSON
+// object, for locate.py.
 #include <cublas_v2.h>
 
 #include <algorithm>
@@ -6,6 +7,7 @@
 #include <cstdio>
 #include <gpucheck/gpucheck.hpp>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace {
@@ -26,6 +28,10 @@ __global__ void fill(float* data) {
 __global__ void axpy(const float* x, float* y) {
   const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
   y[i] += 0.5F * x[i];
+}
+
+__global__ void spin(long long cycles) {
+  for (const long long start = clock64(); clock64() - start < cycles;) continue;
 }
 
 __global__ void store(float* data, long at) { data[at] = 1; }
@@ -50,6 +56,68 @@ double timeOf(int rounds, int steps, Step step) {
   return times[times.size() / 2];
 }
 
+constexpr long long millisecond = 2'000'000;  // in cycles, roughly
+
+void queueTwo(cudaStream_t stream, long long cycles) {
+  for (int i = 0; i < 2; ++i) GPUCHECK_LAUNCH(spin<<<1, 1, 0, stream>>>(cycles));
+}
+
+cudaStream_t newStream() {
+  return gpucheck::resultOf<cudaStream_t>(
+      [](auto* out) { return cudaStreamCreateWithFlags(out, cudaStreamNonBlocking); });
+}
+
+void timeSingleWaits(int rounds, int tinySteps) {
+  auto* const stream = newStream();
+  const double tiny = timeOf(rounds, tinySteps, [&] {
+    GPUCHECK_LAUNCH(empty<<<1, 1, 0, stream>>>());
+    GPUCHECK(cudaStreamSynchronize(stream));
+  });
+  const double slow = timeOf(rounds, 5, [&] {
+    GPUCHECK_LAUNCH(spin<<<1, 1, 0, stream>>>(2 * millisecond));
+    GPUCHECK(cudaDeviceSynchronize());
+  });
+  std::printf(R"("launch and stream wait, µs": %f, "2 ms kernel and device wait, µs": %f)", tiny, slow);
+}
+
+void timeManyStreams(int rounds) {
+  std::vector<cudaStream_t> streams(32);
+  std::generate(streams.begin(), streams.end(), newStream);
+  const double together = timeOf(rounds, 2, [&] {
+    for (auto* stream : streams) queueTwo(stream, millisecond);
+    for (auto* stream : streams) GPUCHECK(cudaStreamSynchronize(stream));
+  });
+  const double pipeline = timeOf(rounds, 96, [&, next = std::size_t{0}]() mutable {
+    auto* const oldest = streams[next++ % 16];
+    GPUCHECK(cudaStreamSynchronize(oldest));
+    queueTwo(oldest, millisecond);
+  });
+  const auto onThreads = [&](int steps, long long cycles) {
+    const auto work = [=](cudaStream_t stream) {
+      for (int i = 0; i < steps; ++i) queueTwo(stream, cycles), GPUCHECK(cudaStreamSynchronize(stream));
+    };
+    const auto round = [&] {
+      std::vector<std::thread> threads(12);
+      for (std::size_t i = 0; i < threads.size(); ++i) threads[i] = std::thread(work, streams[i]);
+      for (std::thread& thread : threads) thread.join();
+    };
+    return timeOf(rounds, 1, round) / steps;
+  };
+  std::printf(R"("32 streams, µs": %f, "pipeline of 16 streams, µs": %f, )", together, pipeline);
+  std::printf(R"("12 threads, tiny kernels, µs": %f, )", onThreads(200, 1));
+  std::printf(R"("12 threads, 0.5 ms kernels, µs": %f, )", onThreads(15, millisecond / 2));
+}
+
+/// Keeps the GPU busy from another process, until it is killed.
+[[noreturn]] void beANeighbour() {
+  std::puts("ready");
+  std::fflush(stdout);
+  for (;;) {
+    GPUCHECK_LAUNCH(spin<<<1, 1>>>(millisecond));
+    GPUCHECK(cudaDeviceSynchronize());
+  }
+}
+
 void timeWorkloads(float* x, int rounds, double startUp) {
   constexpr int n = 2048;
   float* y = x + std::ptrdiff_t{n} * n;
@@ -67,7 +135,10 @@ void timeWorkloads(float* x, int rounds, double startUp) {
     GPUCHECK(cudaDeviceSynchronize());
   });
   std::printf(R"({"empty launch, µs": %f, "4M-element axpy, µs": %f, "2048³ SGEMM, µs": %f, )", launches, axpys, gemms);
-  std::printf(R"("launch and checked wait, µs": %f, "start-up, ms": %f})", waits, startUp / 1000);
+  std::printf(R"("launch and device wait, µs": %f, "start-up, ms": %f, )", waits, startUp / 1000);
+  timeManyStreams(rounds);
+  timeSingleWaits(rounds, 1000);
+  std::puts("}");
 }
 
 /// A tight loop of launches and waits, whose last launch faults. Which wait tells, and how late?
@@ -97,6 +168,8 @@ int main(int argc, char** argv) try {
   GPUCHECK_LAUNCH(empty<<<1, 1>>>());
   GPUCHECK(cudaDeviceSynchronize());
   if (mode == "time" && argc > 2) timeWorkloads(data, std::stoi(argv[2]), microsecondsSince(start));
+  if (mode == "shared" && argc > 2) std::puts("{"), timeSingleWaits(std::stoi(argv[2]), 10), std::puts("}");
+  if (mode == "neighbour") beANeighbour();
   if (mode == "window" && argc > 2) measureWindow(data, argv[2]);
   if (mode == "full") {
     const auto device = gpucheck::resultOf<cudaDeviceProp>([](auto* out) { return cudaGetDeviceProperties(out, 0); });

@@ -41,5 +41,11 @@ pkgconfig.generate(
   requires: 'fmt',
 )
 
+# 0.186 reads NVIDIA's inlining records.
+wants_elfutils = get_option('locate').enabled() or get_option('trace').enabled()
+elfutils = [dependency('libelf', required: wants_elfutils), dependency('libdw', version: '>=0.186', required: wants_elfutils)]
+has_elfutils = elfutils[0].found() and elfutils[1].found()
+
+subdir('trace')
 subdir('locate')
 subdir('fortran')

@@ -69,3 +69,9 @@ def cases_in(*sources, macro="GPU_CASE"):
 def stand_in(**env):
     """The environment in which the stand-in is the driver. tests/stand_in/driver.cpp lists the variables."""
     return {"LD_LIBRARY_PATH": f"{Path(built('FAKE_DRIVER')).parent}:{os.environ.get('LD_LIBRARY_PATH', '')}"} | env
+
+
+def line_with(source, comment):
+    """Where a comment stands, as a report would say it."""
+    lines = source.read_text().splitlines()
+    return f"{source.name}:{next(n for n, line in enumerate(lines, 1) if line.endswith('// ' + comment))}"

@@ -31,11 +31,17 @@ void nameHoldersLater(Details& details) {
   });
 }
 
+Error tracedError(Details&& details) noexcept {
+  const Unobtrusive unobtrusive;
+  ifMemoryAllows([&] { addTrace(details); });
+  return makeError(std::move(details));
+}
+
 Error ownError(OwnStatus status, std::string_view message, const Site& site) noexcept {
   Details details(status, site);
   details.diagnosis.cause = Cause::user;
   ifMemoryAllows([&] { details.message = message; });
-  return makeError(std::move(details));
+  return tracedError(std::move(details));
 }
 
 }  // namespace
@@ -58,6 +64,7 @@ Error diagnosedError(const Failure& failure, const Site& site) noexcept {
     details.call.callee = calleeOf(text, details.library);
     details.evidence = collect(details.call);
     details.diagnosis = diagnose(details.call, details.evidence);
+    addTrace(details);
     if (details.diagnosis.description != nullptr) details.description = details.diagnosis.description;
     if (failure.origin == Origin::injected) return;
     if (details.diagnosis.gpuIsShort) nameHoldersLater(details);
@@ -87,14 +94,14 @@ Error solverInfoError(long long info, const char* routine, const Site& site) noe
   Details details(OwnStatus::solverInfo, site);
   details.diagnosis.cause = Cause::numerical;
   ifMemoryAllows([&] { details.diagnosis = diagnoseSolverInfo(info, textOf(routine)); });
-  return makeError(std::move(details));
+  return tracedError(std::move(details));
 }
 
 Error zeroPivotError(long long position, const Site& site) noexcept {
   Details details(libraryOf<CusparseStatus>, static_cast<int>(CusparseStatus::zeroPivot), site);
   details.diagnosis.cause = Cause::numerical;
   ifMemoryAllows([&] { details.diagnosis = diagnoseZeroPivot(position); });
-  return makeError(std::move(details));
+  return tracedError(std::move(details));
 }
 
 Error withMessage(Error error, std::string_view message) noexcept {
@@ -116,7 +123,7 @@ void warnOfPending(int pending, int pendingAfterClearing, const Site& site) noex
     details.diagnosis.advice = "check the runtime calls and launches before this line, or tolerate() what is expected";
   });
   forgetDriverLog();
-  Warn::onFailure(makeError(std::move(details)));
+  Warn::onFailure(tracedError(std::move(details)));
 }
 
 }  // namespace gpucheck::detail

@@ -13,6 +13,7 @@
 namespace gpucheck::detail {
 namespace {
 
+std::atomic<Tracer> linkedTracer{nullptr};
 std::atomic<const Locator*> linkedLocator{nullptr};
 
 void addFault(Details& details, std::optional<Fault> fault) {
@@ -21,6 +22,17 @@ void addFault(Details& details, std::optional<Fault> fault) {
 }
 
 }  // namespace
+
+void setTracer(Tracer tracer) noexcept { linkedTracer = tracer; }
+
+void addTrace(Details& details) {
+  if (const Tracer tracer = linkedTracer) {
+    tracer(details);
+  } else if (static std::atomic<bool> checked{false};
+             !checked.exchange(true) && environmentChoice("GPUCHECK_TRACE", {"", "off"}) < 0) {
+    notice({"GPUCHECK_TRACE is set, but this program is not linked with gpucheck-trace"});
+  }
+}
 
 void setLocator(const Locator* locator) noexcept {
   linkedLocator = locator;

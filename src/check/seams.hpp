@@ -7,6 +7,12 @@
 
 namespace gpucheck::detail {
 
+/// Is given every failure once it is diagnosed, and may revise that.
+using Tracer = void (*)(Details& details);
+
+GPUCHECK_DETAIL_API void setTracer(Tracer tracer) noexcept;
+void addTrace(Details& details);
+
 struct Locator {
   /// Is told of every diagnosed failure, and gives the fault behind it if there is one.
   std::optional<Fault> (*explain)(const Details& details);

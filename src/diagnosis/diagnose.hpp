@@ -8,7 +8,7 @@
 
 namespace gpucheck::detail {
 
-Diagnosis diagnose(const Call& call, const Evidence& evidence);
+GPUCHECK_DETAIL_API Diagnosis diagnose(const Call& call, const Evidence& evidence);
 
 Diagnosis diagnoseSolverInfo(long long info, std::string_view routine);
 Diagnosis diagnoseZeroPivot(long long position);

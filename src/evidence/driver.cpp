@@ -5,6 +5,8 @@
 #include <cstring>
 
 #include "platform/found.hpp"
+#include "platform/modules.hpp"
+#include "platform/threads.hpp"
 #include "support/text.hpp"
 
 namespace gpucheck::detail {
@@ -50,7 +52,11 @@ void identify(const Driver& driver, Device& device) {
 
 const Driver* loadedDriver() {
   static Found<Driver> found;
-  return found.get([] { return driverIn(Module::loaded(cu::soname)); });
+  // A miss is never believed: the first CUDA call loads the driver, and the next may need it.
+  if (const Driver* driver = found.peek()) return driver;
+  const Unobtrusive unobtrusive;
+  std::optional<Driver> driver = isModuleLoaded("libcuda.so") ? driverIn(Module::loaded(cu::soname)) : std::nullopt;
+  return driver ? found.keep(std::move(*driver)) : nullptr;
 }
 
 const Driver* examineDriver(Evidence& evidence, bool mayLoad) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <gpucheck/status.hpp>
 
 #include "platform/symbols.hpp"
@@ -13,6 +14,17 @@ using std::size_t;
 using CUcontext = void*;
 using CUstream = void*;
 using CUevent = void*;
+using CUgraph = void*;
+using CUgraphNode = void*;
+using CUgraphEdgeData = void;
+using CUfunction = void*;
+using CUkernel = void*;
+using CUmodule = void*;
+using CUdeviceptr = unsigned long long;
+using cuuint64_t = std::uint64_t;
+using CUstreamCaptureStatus = int;
+using CUpointer_attribute = int;
+using CUjit_option = int;
 using CUdevice = int;
 using CUdevice_attribute = int;
 using CUstreamCaptureMode = int;

@@ -1,9 +1,4 @@
-elfutils = [
-  dependency('libelf', required: get_option('locate')),
-  # 0.186 reads NVIDIA's inlining records.
-  dependency('libdw', version: '>=0.186', required: get_option('locate')),
-]
-has_locate = elfutils[0].found() and elfutils[1].found()
+has_locate = has_elfutils and get_option('locate').allowed()
 if not has_locate
   subdir_done()
 endif

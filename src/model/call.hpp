@@ -37,7 +37,7 @@ bool isLaunch(const Call& call) noexcept;
 bool showsLaunch(const Call& call) noexcept;
 
 /// Whether a driver code is one after which nothing in the context works.
-bool endsContext(int driverCode) noexcept;
+GPUCHECK_DETAIL_API bool endsContext(int driverCode) noexcept;
 
 /// Whether a context that gives this answer to a harmless query is dead. A hardware error need not end one, but has
 /// then.

@@ -35,6 +35,18 @@ class Text {
 struct NamedValue {
   std::string name;
   std::string value;
+  std::string description{};  // of what a pointer or a handle is
+};
+
+/// What the optional trace adds.
+struct Traced {
+  std::string function;  // the call that failed, if it was seen
+  SourceFrame place;
+  std::vector<NamedValue> arguments;
+  std::vector<SourceFrame> callers;
+  std::vector<std::string> work;  // all that may have faulted, the likeliest first
+  std::vector<NamedValue> lines;  // the part of it that text shows, by label
+  bool namesLaunch = false;
 };
 
 /// Building one with only a status and a site allocates nothing.
@@ -62,6 +74,7 @@ struct Details {
   Evidence evidence;
   Diagnosis diagnosis;
   std::optional<Fault> fault;
+  Traced traced;
   bool precededLaunch = false;  // an error that a launch found pending
   std::size_t folded = 0;
   int rank = -1;

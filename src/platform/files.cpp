@@ -1,23 +1,20 @@
 #include "platform/files.hpp"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <unistd.h>
 
-#include <array>
+#include <cstdio>
 #include <memory>
 
 namespace gpucheck::detail {
 
 bool fileExists(const char* path) noexcept { return access(path, F_OK) == 0; }
 
-std::string startOfFile(const std::string& path) {
-  std::array<char, 512> text{};
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return {};
-  const ssize_t size = read(file, text.data(), text.size());
-  close(file);
-  return {text.data(), size > 0 ? static_cast<std::size_t>(size) : 0};
+std::string startOfFile(const std::string& path, std::size_t most) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "re"), std::fclose);
+  std::string text;
+  for (int c = 0; file && text.size() < most && (c = std::fgetc(file.get())) != EOF;) text += static_cast<char>(c);
+  return text;
 }
 
 std::vector<std::string> namesIn(const std::string& directory) {

@@ -6,21 +6,45 @@ namespace {
 
 Writer& key(Writer& out, std::string_view name) { return out << ",\"" << name << "\":"; }
 
+template <class Item, class RenderItem>
+void renderList(std::string_view name, const std::vector<Item>& items, Writer& out, RenderItem renderItem) {
+  key(out, name) << "[";
+  for (const Item& item : items) renderItem(item, out << (&item == items.data() ? "" : ","));
+  out << "]";
+}
+
+void renderString(const std::string& text, Writer& out) { out.quoted(text); }
+
+void renderArgument(const NamedValue& argument, Writer& out) {
+  key((out << "{\"name\":").quoted(argument.name), "value").quoted(argument.value);
+  if (!argument.description.empty()) key(out, "is").quoted(argument.description);
+  out << "}";
+}
+
+void renderFrame(const SourceFrame& frame, Writer& out) {
+  key(key((out << "{\"function\":").quoted(frame.function, nameLimit), "file").quoted(frame.file), "line");
+  out << frame.line << "}";
+}
+
+void renderTraced(const Traced& traced, Writer& out) {
+  if (!traced.function.empty()) {
+    (key(out, "call") << "{\"function\":").quoted(traced.function);
+    renderFrame(traced.place, key(out, "at"));
+    renderList("arguments", traced.arguments, out, renderArgument);
+    out << "}";
+  }
+  if (!traced.callers.empty()) renderList("callers", traced.callers, out, renderFrame);
+  if (!traced.work.empty()) renderList("work", traced.work, out, renderString);
+}
+
 void renderExplanation(const Details& details, Writer& out) {
   const Diagnosis& diagnosis = details.diagnosis;
   key(out, "description").quoted(details.description.get());
   key(out, "summary").quoted(diagnosis.summary);
-  key(out, "seen") << "[";
-  for (const std::string& line : diagnosis.seen) (out << (&line == diagnosis.seen.data() ? "" : ",")).quoted(line);
-  key(out << "]", "advice").quoted(diagnosis.advice);
-  if (!details.arguments.empty()) {
-    key(out, "arguments") << "[";
-    for (const NamedValue& argument : details.arguments) {
-      (out << (&argument == details.arguments.data() ? "" : ",") << "{\"name\":").quoted(argument.name);
-      key(out, "value").quoted(argument.value) << "}";
-    }
-    out << "]";
-  }
+  renderList("seen", diagnosis.seen, out, renderString);
+  key(out, "advice").quoted(diagnosis.advice);
+  if (!details.arguments.empty()) renderList("arguments", details.arguments, out, renderArgument);
+  renderTraced(details.traced, out);
   if (details.fault) renderFaultJson(*details.fault, key(out, "fault"));
 }
 

@@ -19,11 +19,14 @@ std::string_view withoutResult(std::string_view name) noexcept {
 
 }  // namespace
 
-std::string shortened(std::string_view name) {
+std::string shortened(std::string_view whole) {
   constexpr std::size_t readable = 72;
-  if (name.size() <= readable) return std::string(name);
+  constexpr std::string_view nameless = "(anonymous namespace)::";
+  std::string plain(whole);
+  for (std::size_t at = 0; (at = plain.find(nameless, at)) != std::string::npos;) plain.erase(at, nameless.size());
+  if (plain.size() <= readable) return plain;
   std::string result;
-  for (name = withoutResult(name); !name.empty();) {
+  for (std::string_view name = withoutResult(plain); !name.empty();) {
     const std::size_t stop = name.find_first_of(":<(");
     const std::string_view word = name.substr(0, stop);
     if (stop == std::string_view::npos) return result.append(word);

@@ -11,7 +11,7 @@
 namespace gpucheck::detail {
 
 /// A long name loses its result type, its versioned namespaces and what its brackets hold. JSON keeps the whole.
-GPUCHECK_DETAIL_API std::string shortened(std::string_view name);
+GPUCHECK_DETAIL_API std::string shortened(std::string_view whole);
 
 /// Whether a frame is the toolkit's, the system's or gpucheck's own, and so not where the user would look.
 GPUCHECK_DETAIL_API bool isLibraryFrame(const SourceFrame& frame) noexcept;

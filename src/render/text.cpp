@@ -69,8 +69,12 @@ void renderDiagnosis(const Details& details, Writer& out) {
   const Diagnosis& diagnosis = details.diagnosis;
   if (!diagnosis.summary.empty() && !diagnosis.repeatsStatus)
     label(out, "cause").style("1").escaped(diagnosis.summary).style("0");
-  if (details.fault) renderFaultText(*details.fault, label(out, "fault"));
+  if (details.fault) renderFaultText(*details.fault, label(out, "fault"), !details.traced.namesLaunch);
+  for (const NamedValue& line : details.traced.lines)
+    if (line.name != "from") label(out, line.name).escaped(line.value);
   for (const std::string& line : diagnosis.seen) label(out, &line == diagnosis.seen.data() ? "seen" : "").escaped(line);
+  for (const NamedValue& line : details.traced.lines)
+    if (line.name == "from") label(out, line.name).escaped(line.value);
   std::string_view word = "try";
   for (std::string_view advice = diagnosis.advice; !advice.empty(); word = "")
     label(out, word).escaped(takeUntil(advice, '\n'));

@@ -10,6 +10,7 @@
 namespace gpucheck::detail {
 namespace {
 
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the vendors' names
 // Rows hold offsets into one block of names. Thousands of pointers would each be relocated when a program starts.
 struct FunctionNames {
 #define FUNCTION(library, name, ...) char name[sizeof #name] = #name;
@@ -17,6 +18,7 @@ struct FunctionNames {
 #undef FUNCTION
 };
 constexpr FunctionNames functionNames{};
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 struct FunctionRow {
   std::uint32_t nameOffset : 24;

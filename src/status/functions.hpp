@@ -24,6 +24,23 @@ enum : std::uint32_t {
   loadsCode = 1U << 9U,
   waitsForStream = 1U << 10U,  // its first argument
   waitsForEvent = 1U << 11U,   // its first argument
+
+  // Only the trace reads these.
+  frees = 1U << 12U,      // its first argument
+  makes = 1U << 13U,      // the handle that it writes
+  describes = 1U << 14U,  // the handle that it is given, as its making would
+  destroys = 1U << 15U,   // its first argument
+  queues = 1U << 16U,     // kernels of the library's own, which use its pointers
+  bindsStream = 1U << 17U,
+  setsPointerMode = 1U << 18U,
+  setsLogger = 1U << 19U,
+  recordsEvent = 1U << 20U,
+  beginsCapture = 1U << 21U,
+  endsCapture = 1U << 22U,
+  instantiates = 1U << 23U,  // or updates an executable graph from a graph
+  launchesGraph = 1U << 24U,
+  configuresLaunch = 1U << 25U,  // the first half of <<<>>>
+  unloadsCode = 1U << 26U,
 };
 }  // namespace trait
 

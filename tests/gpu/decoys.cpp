@@ -87,3 +87,19 @@ GPU_CASE(anotherCallsPendingErrorStays) {
   expect(Cause::unknown, {}, {"device number"});
   CHECK(cudaGetLastError() == cudaErrorInvalidDevice);
 }
+
+static cudaError_t cudaMallocPinned(void** data, std::size_t bytes) { return cudaMallocHost(data, bytes); }
+static cudaError_t cudaUploadFromHost(void** data, std::size_t bytes) { return cudaMalloc(data, bytes); }
+
+GPU_CASE(namesThatOnlyLookLikeTheVendors) {
+  constexpr std::size_t petabyte = std::size_t{1} << 50U;
+  void* data = nullptr;
+  cudaError_t status = cudaSuccess;
+  allocate();
+  GPUCHECK_WARN(status = cudaMallocHost(&data, petabyte));
+  expect(Cause::outOfMemory, {"host memory"}, {"the GPU is out"});
+  GPUCHECK_WARN(cudaMallocPinned(&data, petabyte));
+  expect(Cause::outOfMemory, {}, {"the GPU is out"});
+  GPUCHECK_WARN(cudaUploadFromHost(&data, petabyte));
+  expect(Cause::outOfMemory, {}, {"pinned"});
+}

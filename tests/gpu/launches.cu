@@ -123,3 +123,22 @@ GPU_CASE(diagnosisLeavesACaptureIntact) {
   GPUCHECK(cudaStreamEndCapture(stream, &graph));
   CHECK(gpucheck::resultIfOk(cudaGraphGetNodes(graph, nullptr, &nodes), nodes) == 1);
 }
+
+static void fillAndLaunch(float* data) {
+  cudaMemsetAsync(data, 0, 1U << 30U);
+  mark<<<1, 1>>>(data);
+}
+
+GPU_CASE(launchWrapperWhoseFillFails) {
+  float* data = allocate();
+  GPUCHECK_WARN(GPUCHECK_LAUNCHED(fillAndLaunch(data)));
+  expect(Cause::badArgument, {}, {"limit"});
+}
+
+GPU_CASE(handledDriverCallAfterARefusedLaunch) {
+  unsigned type = 0;
+  mark<<<1, 2048>>>(allocate());
+  CHECK(cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, reinterpret_cast<CUdeviceptr>(&type)) != 0);
+  GPUCHECK_WARN(cudaGetLastError());
+  CHECK_FALSE(has(Capture::take().report(), "cuPointerGetAttribute"));
+}

@@ -36,3 +36,38 @@ if has_locate
     ),
   }
 endif
+if has_locate
+  late_faults = compile_cuda.process('late_faults.cu', extra_args: with_lines)
+  late_object = static_library('late-faults', late_faults, pic: true, link_language: 'cpp')
+  located = {'link_language': 'cpp', 'dependencies': [gpucheck_locate_dep, crash_libs]}
+  programs += {
+    'LATE_FAULTS': executable('late-faults', link_whole: late_object, kwargs: located),
+    'LATE_FAULTS_PLUGIN': shared_module('late-faults-plugin', link_whole: late_object, kwargs: located),
+    'THRUST_FAULTS': executable('thrust-faults', compile_cuda.process('thrust_faults.cu', extra_args: with_lines), kwargs: located),
+  }
+endif
+if has_trace and has_locate
+  unchanged = static_library('unchanged', compile_cuda.process('unchanged.cu', extra_args: native_arch + ['-g']), link_language: 'cpp')
+  as_written = {'link_whole': unchanged, 'link_language': 'cpp'}
+  programs += {
+    'MISTAKES': executable(
+      'mistakes',
+      files('mistakes/dense.cpp', 'mistakes/main.cpp', 'mistakes/memory.cpp', 'mistakes/sparse.cpp', 'mistakes/streams.cpp'),
+      compile_cuda.process('mistakes/kernels.cu', extra_args: with_lines + ['-g']),
+      cpp_args: short_paths,
+      override_options: ['optimization=0', 'debug=true'],
+      dependencies: [gpucheck_trace_dep, gpucheck_locate_dep, every_library, cuda['driver'], system_deps],
+    ),
+    'TRACE_RULES': executable(
+      'trace-rules',
+      'trace_rules.cpp',
+      objects: trace_inside,
+      link_with: wrappers_lib,
+      link_args: ['-Wl,' + ','.join(wrap_flags)],
+      dependencies: [test_deps, fmt_dep, elfutils, every_library, cuda['driver']],
+      kwargs: plain,
+    ),
+    'UNCHANGED': executable('unchanged', dependencies: [crash_libs, cuda['cusparse']], kwargs: as_written),
+    'UNCHANGED_TRACED': executable('unchanged-traced', dependencies: [gpucheck_trace_dep, crash_libs, cuda['cusparse']], kwargs: as_written),
+  }
+endif

@@ -57,7 +57,7 @@ class Locate(Case):
     def test_a_kernel_inside_cublas(self):
         (report,) = reports(self.linked("cublas", "sync").stderr)
         self.assertIn("gemm", report["fault"]["kernel"])
-        self.assertIn("-lineinfo", report["advice"])
+        self.assertNotIn("-lineinfo", report["advice"])
 
     def test_a_fault_before_an_immediate_exit_is_reported_20_times_of_20(self):
         for _ in range(20):

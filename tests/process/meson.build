@@ -5,6 +5,7 @@ programs += {
   'DIAGNOSE': executable('diagnose', 'diagnose.cpp', kwargs: with_core),
   'COMPAT_C': executable('compat-c', 'compat_names.c', kwargs: with_core),
   'COMPAT_CPP': executable('compat-cpp', 'compat_names.cpp', kwargs: with_core),
+  'PLUGIN_HOST': executable('plugin-host', 'plugin_host.cpp', dependencies: system_deps, kwargs: plain),
   'OTHER_MPI': executable('other-mpi', 'other_mpi.cpp', export_dynamic: true, kwargs: with_core),
 }
 if has_locate
@@ -15,7 +16,14 @@ if has_locate
     'WAITS_LINKED': executable('waits-linked', 'waits.cpp', link_with: stand_in_driver, kwargs: with_locator),
     'WAITS': executable('waits', 'waits.cpp', link_with: stand_in_driver, kwargs: with_core),
     'WAITS_PLUGIN': shared_module('waits-plugin', 'waits.cpp', link_with: stand_in_driver, kwargs: with_locator),
-    'PLUGIN_HOST': executable('plugin-host', 'plugin_host.cpp', dependencies: system_deps, kwargs: plain),
+  }
+endif
+if has_trace
+  traced = {'link_with': [stand_in_runtime, stand_in_driver], 'dependencies': [gpucheck_trace_dep, system_deps]}
+  programs += {
+    'TRACED': executable('traced', 'traced.cpp', override_options: ['optimization=0', 'debug=true'], kwargs: traced),
+    'TRACED_OPTIMISED': executable('traced-optimised', 'traced.cpp', override_options: ['optimization=2', 'debug=true'], kwargs: traced),
+    'TRACED_PLUGIN': shared_module('traced-plugin', 'traced.cpp', kwargs: traced + plain),
   }
 endif
 if has_fortran

@@ -3,7 +3,7 @@
 //   FAKE_VERSION     13000; before 12090 there is no log
 //   FAKE_INIT        if set, the driver has not started, and this is cuInit's result
 //   FAKE_CONTEXT     what the context answers; -1 for no context
-//   FAKE_FREE_MIB, FAKE_SM, FAKE_INTEGRATED
+//   FAKE_FREE_MIB, FAKE_SM, FAKE_INTEGRATED, FAKE_READS_HOST
 //   FAKE_LOG         this thread's lines, separated by |
 //   FAKE_DUMP        the file that a fault's dump is a copy of
 #include "driver.hpp"
@@ -17,6 +17,8 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <map>
+#include <mutex>
 #include <sstream>
 #include <string>
 #include <thread>
@@ -33,6 +35,9 @@ std::atomic<bool> started{false};
 std::atomic<bool> dumpThreadIsBusy{false};
 std::atomic<bool> retained{false};
 int context;
+
+std::mutex memoryMutex;
+std::map<unsigned long long, size_t> deviceMemory;
 
 int setting(const char* name, int otherwise) {
   const char* value = std::getenv(name);
@@ -87,6 +92,7 @@ extern "C" {
 StandIn* standIn() {
   static StandIn state;
   state.fault = fault;
+  state.killContext = [] { stage = Stage::dead; };
   return &state;
 }
 
@@ -112,6 +118,7 @@ int cuDeviceGetAttribute(int* value, int attribute, int) {
     case 18: *value = setting("FAKE_INTEGRATED", 0); break;
     case 75: *value = sm / 10; break;
     case 76: *value = sm % 10; break;
+    case 88: *value = setting("FAKE_READS_HOST", 0); break;
     case 97: *value = 232448; break;
     default: *value = 0;
   }
@@ -165,6 +172,41 @@ int cuEventCreate(void** event, unsigned) { return *event = &context, health(); 
 int cuEventRecord(void*, void*) { return ++standIn()->eventsRecorded, health(); }
 int cuEventQuery(void*) { return stage == Stage::faultHeld || standIn()->queueIsBusy ? notReady : health(); }
 int cuEventDestroy_v2(void*) { return 0; }
+
+/// Takes the lowest free addresses, in a range that the host does not map.
+int cuMemAlloc_v2(unsigned long long* address, size_t size) {
+  const std::lock_guard lock(memoryMutex);
+  size_t used = 0;
+  for (const auto& [start, length] : deviceMemory) used += length;
+  if (size > (size_t{80} << 30U) - used) return 2;
+  *address = 0x2000'0000'0000;
+  for (const auto& [start, length] : deviceMemory)
+    if (*address + size > start) *address = (start + length + 511) / 512 * 512;
+  deviceMemory[*address] = size;
+  return health();
+}
+
+int cuMemFree_v2(unsigned long long address) {
+  const std::lock_guard lock(memoryMutex);
+  return deviceMemory.erase(address) == 1 ? 0 : 1;
+}
+
+int cuPointerGetAttributes(unsigned count, int* attributes, void** answers, unsigned long long address) {
+  const std::lock_guard lock(memoryMutex);
+  auto range = deviceMemory.upper_bound(address);
+  if (range == deviceMemory.begin() || address - (--range)->first >= range->second) return 0;
+  for (unsigned i = 0; i < count; ++i) {
+    if (attributes[i] == 2) *static_cast<unsigned*>(answers[i]) = 2;
+    if (attributes[i] == 11) *static_cast<unsigned long long*>(answers[i]) = range->first;
+    if (attributes[i] == 12) *static_cast<size_t*>(answers[i]) = range->second;
+  }
+  return 0;
+}
+
+int cuKernelGetName(const char** symbol, const StandIn::Kernel* kernel) { return *symbol = kernel->symbol, 0; }
+int cuKernelGetParamInfo(const StandIn::Kernel* kernel, size_t index, size_t*, size_t* size) {
+  return index < kernel->parameterSizes.size() ? (*size = kernel->parameterSizes[index], 0) : 1;
+}
 
 int cuCtxSynchronize() { return health(); }
 int cuStreamSynchronize(void*) { return health(); }

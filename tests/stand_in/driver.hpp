@@ -2,6 +2,8 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
+#include <vector>
 
 struct StandIn {
   std::atomic<int> streamsMade{0};
@@ -11,6 +13,13 @@ struct StandIn {
   std::atomic<bool> dumpHasBegun{false};
   /// Faults as a kernel does with dumps on: waits go on succeeding while another thread writes FAKE_DUMP.
   void (*fault)() = nullptr;
+  /// Faults as a kernel does without dumps.
+  void (*killContext)() = nullptr;
+
+  struct Kernel {  // what a kernel's handle points to
+    const char* symbol;
+    std::vector<std::size_t> parameterSizes;
+  };
 };
 
 extern "C" StandIn* standIn();

@@ -54,17 +54,70 @@ def test_the_table_has_the_headers_functions(library):
     listed = {name for owner, name, *_ in ROWS if owner == library}
     assert len(declared) > 20
     assert declared - listed == set()
-    # The rest are of the other major release, or templates. None of them may be a misspelling that hides a trait.
+    # The rest are of the other major release, or of C++ or nvcc alone. None of them may be a misspelling that hides a trait.
     absent = {name for owner, name, traits, *_ in ROWS if owner == library and traits != "none"} - declared
     assert absent <= OF_ONE_RELEASE
 
 
 OF_ONE_RELEASE = {
+    "__cudaLaunchKernel",
+    "__cudaPushCallConfiguration",
+    "__cudaUnregisterFatBinary",
+    "cublasHgemm",
+    "cublasHgemmBatched",
+    "cublasHgemmStridedBatched",
     "cudaLaunchKernelEx",
     "cudaLaunchCooperativeKernelMultiDevice",
     "cudaThreadExit",
     "cudaThreadSynchronize",
 }
+
+
+def declarations(parameters):
+    """The type and the name of each, spelled as the table does."""
+    parts = (re.sub(r"\b(const|enum|struct|__restrict__)\b", "", part).strip() for part in parameters.split(","))
+    matches = (re.fullmatch(r"(.*?)\s*(\w+)\s*(\[\w*\])?", part, re.S) for part in parts if part not in ("", "void"))
+    spelled = ((" ".join(m[1].split()).replace(" *", "*") + ("*" if m[3] else ""), m[2]) for m in matches)
+    return [(re.sub(r"^(unsigned|long long) int\b", r"\1", kind), name) for kind, name in spelled]
+
+
+@pytest.mark.parametrize("library", [name for name in LIBRARIES if name not in ("CURAND", "CUDNN")])
+def test_the_traced_rows_have_the_headers_symbols_and_parameters(library):
+    declared = prototypes(library)
+    traced = [row for row in ROWS if row[0] == library and row[3] and not row[1].startswith(("__", "cublasH"))]
+    assert traced
+    for _, name, _, symbols, parameters in traced:
+        ours = declarations(parameters)
+        in_use = {symbol for symbol in declared if documented(symbol) == name} & set(symbols.replace("*", name).split())
+        assert in_use, name
+        for symbol in in_use:
+            theirs = declarations(declared[symbol])
+            assert len(ours) == len(theirs), symbol
+            assert [
+                pair for pair, other in zip(ours, theirs, strict=True) if pair != other and pair[0] != "Unread"
+            ] == [], symbol
+
+
+def test_the_traces_types_and_enumerators():
+    headers = [header for _, listed in LIBRARIES.values() for header in listed.split() if header != "cudnn.h"]
+    text = "".join(preprocessed(library) for library in LIBRARIES if library != "CUDNN")
+    rows = (ROOT / "src/trace/types.def").read_text()
+    source = "".join(f"#include <{header}>\n" for header in headers)
+    for kind, name, value in re.findall(r"^ENUMERATOR\((\w+), (\w+), (.*)\)", rows, re.M):
+        source += f"static_assert({kind}{{{name}}} == {value});\n" if name in text else ""
+        assert name in text or "CUDA_VERSION 12" in succeed("cc", *FLAGS, "-dM", "-E", "-include", "cuda.h", "-").stdout
+    for kind in re.findall(r"^HANDLE\((\w+),", rows, re.M):
+        source += f"static_assert(sizeof({kind}) == {4 if kind == 'cufftHandle' else 8});\n"
+    # Any type that the table does not list is read as an int.
+    listed = set(re.findall(r"^(?:TYPE|HANDLE)\(([^,]+),", rows, re.M)) | {"Unread"}
+    used = {kind for row in ROWS for kind, _ in declarations(row[4]) if not kind.endswith("*")}
+    source += "".join(f"static_assert(sizeof({kind}) == 4 && {kind}(0.5) == 0);\n" for kind in used - listed)
+    for noun, number, name in re.findall(
+        r'{"(operation|layout)", (\d+), "\w+", "(\w+)"}', (ROOT / "src/trace/snapshot.cpp").read_text()
+    ):
+        owner = "MATMUL_DESC" if noun == "operation" else "MATRIX_LAYOUT"
+        source += f"static_assert(CUBLASLT_{owner}_{name.replace('Type', '_TYPE').upper()} == {number});\n"
+    succeed("c++", "-std=c++17", *FLAGS, "-w", "-fsyntax-only", "-x", "c++", "-", stdin=None, input=source)
 
 
 def test_the_drivers_entry_points_and_constants():

@@ -30,3 +30,7 @@ if has_locate
     ),
   }
 endif
+if has_trace
+  trace_inside = [trace_lib.extract_all_objects(recursive: false)]
+  programs += {'TRACE_TEST': executable('trace-test', 'trace.cpp', objects: trace_inside, dependencies: [test_deps, fmt_dep, elfutils], kwargs: plain)}
+endif

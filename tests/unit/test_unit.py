@@ -6,7 +6,7 @@ import pytest
 from harness import built, run_doctest
 
 
-@pytest.mark.parametrize("name", ["CORE", "INJECTION", "MEMORY", "EXPECTED", "LOCATE"])
+@pytest.mark.parametrize("name", ["CORE", "INJECTION", "MEMORY", "EXPECTED", "LOCATE", "TRACE"])
 def test_program(name):
     if name == "MEMORY" and os.environ["SANITIZER"] == "thread":
         pytest.skip("ThreadSanitizer has its own operator new")

@@ -8,6 +8,7 @@
 
 #include "locate/fence/fence.hpp"
 #include "platform/helper.hpp"
+#include "platform/modules.hpp"
 #include "platform/optional/exit.hpp"
 #include "platform/optional/imports.hpp"
 #include "platform/optional/one_per_process.hpp"

@@ -2,7 +2,7 @@
 
 #include "evidence/driver_api.hpp"
 #include "platform/files.hpp"
-#include "platform/optional/imports.hpp"
+#include "platform/modules.hpp"
 
 namespace gpucheck::detail {
 namespace {

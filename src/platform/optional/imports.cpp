@@ -10,6 +10,8 @@
 #include <cstring>
 #include <initializer_list>
 
+#include "platform/modules.hpp"
+
 // NOLINTBEGIN(performance-no-int-to-ptr): ELF gives addresses as numbers
 namespace gpucheck::detail {
 namespace {
@@ -24,13 +26,6 @@ Lookup nextDlsym() noexcept {
   for (const char* version : {"GLIBC_2.34", "GLIBC_2.2.5", "GLIBC_2.17"})
     if (realLookup == nullptr) realLookup = reinterpret_cast<Lookup>(dlvsym(RTLD_NEXT, "dlsym", version));
   return realLookup;
-}
-
-template <class Visit>
-int forEachModule(Visit visit) noexcept {
-  return dl_iterate_phdr(
-      [](dl_phdr_info* module, std::size_t, void* state) { return int{(*static_cast<Visit*>(state))(*module)}; },
-      &visit);
 }
 
 unsigned long long loadCount() noexcept {
@@ -176,11 +171,6 @@ void* resolveImport(const char* name, const char* importer, bool ownLibrariesFir
   void* global = own != nullptr && ownLibrariesFirst ? nullptr : lookup(RTLD_DEFAULT, name);
   dlerror();
   return global != nullptr ? global : own;
-}
-
-bool isModuleLoaded(const char* part) noexcept {
-  return forEachModule([part](const dl_phdr_info& module) { return std::strstr(module.dlpi_name, part) != nullptr; }) !=
-         0;
 }
 
 }  // namespace gpucheck::detail

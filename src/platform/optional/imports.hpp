@@ -27,7 +27,4 @@ void* resolveImport(const char* name, const char* importer, bool ownLibrariesFir
 /// dlsym, with the redirection applied. For a preloaded library to stand in for it with.
 extern "C" void* gpucheckRedirectingDlsym(void* handle, const char* name) noexcept;
 
-/// Whether a module with `part` in its file's name is loaded.
-bool isModuleLoaded(const char* part) noexcept;
-
 }  // namespace gpucheck::detail

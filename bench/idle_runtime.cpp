@@ -1,0 +1,16 @@
+// A runtime whose functions return at once, so that nothing hides what the trace costs.
+#include <cuda_runtime_api.h>
+
+#include <cstdint>
+
+// NOLINTBEGIN(readability-named-parameter, performance-no-int-to-ptr)
+cudaError_t cudaMalloc(void** address, size_t) {
+  static thread_local std::uintptr_t count = 0;
+  *address = reinterpret_cast<void*>((reinterpret_cast<std::uintptr_t>(&count) << 8U) + ++count % 4096 * 512);
+  return cudaSuccess;
+}
+cudaError_t cudaFree(void*) { return cudaSuccess; }
+cudaError_t cudaMemsetAsync(void*, int, size_t, cudaStream_t) { return cudaSuccess; }
+cudaError_t cudaStreamSynchronize(cudaStream_t) { return cudaSuccess; }
+cudaError_t cudaLaunchKernel(const void*, dim3, dim3, void**, size_t, cudaStream_t) { return cudaSuccess; }
+// NOLINTEND(readability-named-parameter, performance-no-int-to-ptr)

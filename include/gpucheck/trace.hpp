@@ -1,0 +1,14 @@
+// The trace: adds the failed call's values, its history and its callers to reports. Link gpucheck-trace.
+#pragma once
+
+#include "detail/config.h"
+
+namespace gpucheck {
+
+/// With `report`, every traced call that fails is reported, whether or not a check of gpucheck's follows it.
+enum class Tracing { off, on, report };
+
+/// Overrides GPUCHECK_TRACE. What happens while the trace is off is missing from its history.
+GPUCHECK_DETAIL_API void setTracing(Tracing mode) noexcept;
+
+}  // namespace gpucheck

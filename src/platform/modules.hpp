@@ -1,0 +1,24 @@
+// The loader's list of modules. Reading it is quick, where dlopen searches the disk for what is not loaded.
+#pragma once
+
+#include <link.h>
+
+#include <cstring>
+
+namespace gpucheck::detail {
+
+/// Until `visit` returns true. The list is locked meanwhile, so it must not call the loader.
+template <class Visit>
+int forEachModule(Visit visit) noexcept {
+  return dl_iterate_phdr(
+      [](dl_phdr_info* module, std::size_t, void* state) { return int{(*static_cast<Visit*>(state))(*module)}; },
+      &visit);
+}
+
+/// Whether a module with `part` in its file's name is loaded.
+inline bool isModuleLoaded(const char* part) noexcept {
+  return forEachModule([part](const dl_phdr_info& module) { return std::strstr(module.dlpi_name, part) != nullptr; }) !=
+         0;
+}
+
+}  // namespace gpucheck::detail

@@ -1,0 +1,12 @@
+// The trace's part of a report.
+#pragma once
+
+#include "model/details.hpp"
+
+namespace gpucheck::detail::trace {
+
+/// Settles the cause now, since the exception's type follows it, and leaves all that needs names for when the report
+/// is read.
+void explain(Details& details);
+
+}  // namespace gpucheck::detail::trace

@@ -1,0 +1,45 @@
+// A kernel's name and the sizes of its parameters, which the driver tells from CUDA 12.4 on.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "trace/signature.hpp"
+
+namespace gpucheck::detail::trace {
+
+struct Kernel {
+  std::string name;  // demangled; empty if the driver does not tell
+  std::vector<std::uint32_t> sizes;
+  bool isLibrarys = false;  // Thrust's or CUB's, whose launch is far from the user's line
+
+  bool operator<(const Kernel& other) const noexcept {
+    return std::tie(name, sizes) < std::tie(other.name, other.sizes);
+  }
+};
+
+class KernelCache {
+ public:
+  /// For after the launch, when the kernel is known to be loaded. It lives for good.
+  const Kernel& kernelOf(const Invocation& launch, bool contextIsSound);
+
+ private:
+  struct Known {
+    Word handle = 0;
+    std::uint64_t era = 0;
+    const Kernel* kernel = nullptr;
+  };
+  static constexpr unsigned bits = 8;
+  std::array<Known, 1U << bits> known_{};
+};
+
+/// The name alone, of a <<<>>> that failed; "" if the driver does not tell.
+std::string kernelNameOf(const Invocation& launch);
+
+/// After code is unloaded, its handles may come to mean other kernels.
+void forgetKernelHandles() noexcept;
+
+}  // namespace gpucheck::detail::trace

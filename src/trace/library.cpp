@@ -1,0 +1,20 @@
+// libgpucheck-trace as one unit.
+// NOLINTBEGIN(bugprone-suspicious-include)
+#include "trace/attribution.cpp"
+#include "trace/calls.cpp"
+#include "trace/explain.cpp"
+#include "trace/expression.cpp"
+#include "trace/history.cpp"
+#include "trace/host_symbols.cpp"
+#include "trace/kernels.cpp"
+#include "trace/objects.cpp"
+#include "trace/places.cpp"
+#include "trace/pointers.cpp"
+#include "trace/rules.cpp"
+#include "trace/signature.cpp"
+#include "trace/snapshot.cpp"
+#include "trace/suspects.cpp"
+#include "trace/thread.cpp"
+#include "trace/vendor_words.cpp"
+#include "trace/work.cpp"
+// NOLINTEND(bugprone-suspicious-include)

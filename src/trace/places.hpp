@@ -1,0 +1,53 @@
+// Where in the host's code something happened, as return addresses. Names come later, and only if a report is read.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "trace/wrappers/wrapper.hpp"
+
+namespace gpucheck::detail::trace {
+
+/// Innermost first.
+using Stack = std::vector<Word>;
+
+struct Place {
+  Word address = 0;
+  const Stack* stack = nullptr;  // if it is known; it starts with `address`, and lives for good
+
+  [[nodiscard]] Stack addresses() const { return stack != nullptr ? *stack : Stack{address}; }
+  bool operator<(const Place& other) const noexcept {
+    return std::pair(address, stack) < std::pair(other.address, other.stack);
+  }
+};
+
+/// This thread's stack, from the frame that `returnAddress` is in, or whole if that is 0.
+Stack stackFrom(Word returnAddress);
+
+/// Knows a call's callers without unwinding, which takes microseconds. A wrapper or an allocator would otherwise be the
+/// place of everything. It unwinds once for each stack, and from then on only compares the slots that held the return
+/// addresses.
+class PlaceCache {
+ public:
+  Place placeOf(const Invocation& call);
+
+ private:
+  static constexpr std::size_t depth = 24;
+  static constexpr unsigned setBits = 5;
+  static constexpr std::size_t ways = 4;
+
+  struct Known {
+    Word frame = 0;
+    const Stack* stack = nullptr;
+    std::array<std::uint32_t, depth> offsets{};  // of the slots, from `frame`
+
+    [[nodiscard]] bool matches(const Invocation& call) const noexcept;
+  };
+
+  std::array<std::array<Known, ways>, 1U << setBits> sets_{};
+  std::uint64_t calls_ = 0;
+  std::uint64_t unwound_ = 0;
+};
+
+}  // namespace gpucheck::detail::trace

@@ -1,0 +1,88 @@
+#include "trace/pointers.hpp"
+
+#include <fmt/format.h>
+
+#include "evidence/driver.hpp"
+#include "support/sizes.hpp"
+#include "trace/host_symbols.hpp"
+
+namespace gpucheck::detail::trace {
+namespace {
+
+/// This works in a dead context, too. Returns false if the driver could not be asked.
+bool askDriver(Pointer& pointer) {
+  const Driver* driver = loadedDriver();
+  std::array<cu::CUpointer_attribute, 4> attributes{cu::pointerMemoryType, cu::pointerIsManaged, cu::pointerRangeStart,
+                                                    cu::pointerRangeSize};
+  unsigned type = 0;
+  unsigned isManaged = 0;
+  std::array<void*, 4> answers{&type, &isManaged, &pointer.start, &pointer.size};
+  if (driver == nullptr ||
+      !succeeded(driver->pointerGetAttributes(attributes.size(), attributes.data(), answers.data(), pointer.address)))
+    return false;
+  if (type == 0) {
+    pointer.start = pointer.size = 0;
+    return true;
+  }
+  pointer.is = type == cu::hostMemoryType ? Pointer::Is::pinned : Pointer::Is::device;
+  if (isManaged != 0) pointer.is = Pointer::Is::managed;
+  // Untraced code may have freed ours, and been given the same address.
+  pointer.record = allocationAt(pointer.start);
+  if (pointer.record && pointer.record->size != pointer.size) pointer.record.reset();
+  return true;
+}
+
+const char* memoryText(Pointer::Is is) noexcept {
+  if (is == Pointer::Is::device) return " of device memory";
+  if (is == Pointer::Is::managed) return " of managed memory";
+  return is == Pointer::Is::pinned ? " of pinned host memory" : "";
+}
+
+}  // namespace
+
+const Pointer& PointerSurvey::operator()(Word address) {
+  const auto [entry, isNew] = known_.try_emplace(address, Pointer{Pointer::Is::unknown, address});
+  Pointer& pointer = entry->second;
+  if (address == 0) pointer.is = Pointer::Is::null;
+  if (!isNew || address == 0) return pointer;
+  const bool driverAnswered = askDriver(pointer);
+  if (pointer.is != Pointer::Is::unknown) return pointer;
+
+  const MemoryProbe::Answer answer = probe_(address);
+  if (answer == MemoryProbe::Answer::readable) pointer.is = Pointer::Is::host;
+  if (answer != MemoryProbe::Answer::unreadable || !driverAnswered) return pointer;
+  pointer.record = endedAllocationAround(address, pointer.mayBeForgotten);
+  pointer.is = pointer.record ? Pointer::Is::freed : Pointer::Is::unmapped;
+  if (pointer.record) {
+    pointer.start = pointer.record->key;
+    pointer.size = pointer.record->size;
+  }
+  return pointer;
+}
+
+std::string Pointer::description() const {
+  switch (is) {
+    case Is::unknown: return {};
+    case Is::null: return "null";
+    case Is::host: return "host memory";
+    case Is::unmapped:
+      return mayBeForgotten ? "no memory at all: never allocated by traced code, or freed too long ago to be remembered"
+                            : "no memory at all, and was never allocated by traced code";
+    default: break;
+  }
+  const std::string offset = address != start ? fmt::format("{} bytes into ", address - start) : "";
+  const std::string origin = record ? "allocated " + placeText(record->madeAt) : "not allocated by traced code";
+  return offset + bytesText(size) + memoryText(is) + ", " + origin +
+         (record && is == Is::freed ? " and " + endText(record->end, "freed") : "");
+}
+
+std::string bytesText(std::uint64_t bytes) {
+  const bool isRound = bytes >= mebibyte && bytes % mebibyte == 0;
+  return isRound || bytes >= 256 * mebibyte ? sizeOf(bytes) : fmt::format("{} byte{}", bytes, bytes == 1 ? "" : "s");
+}
+
+std::string endText(const End& end, const char* verb) {
+  return (end.wasReset ? "lost in the reset" : verb) + (" " + placeText(end.place));
+}
+
+}  // namespace gpucheck::detail::trace

@@ -1,0 +1,66 @@
+// A traced function's row of functions.def, parsed.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "status/functions.hpp"
+#include "trace/wrappers/wrapper.hpp"
+
+namespace gpucheck::detail::trace {
+
+inline constexpr std::size_t mostParameters = 24;
+
+enum class Kind { narrow, narrowUnsigned, byte, letter, wide, size, pointer, handle, shape, unread };
+
+struct Parameter {
+  std::string_view type;
+  std::string_view name;
+  Kind kind = Kind::narrow;
+  std::string_view noun{};  // of a handle, or of the one that a pointer receives
+
+  /// The bits of a word that count.
+  [[nodiscard]] std::int64_t numberIn(Word word) const noexcept;
+  /// The handle that a call has written through this parameter.
+  [[nodiscard]] Word handleAt(Word address) const noexcept;
+};
+
+struct Signature {
+  Function function;
+  std::vector<Parameter> parameters;
+  bool hasPerThreadStream = false;  // 0 is the thread's own default stream
+
+  // Indices of parameters, or -1.
+  int product = -1;  // receives a handle
+  int stream = -1;
+  int size = -1;  // the first size
+  int kernel = -1;
+  int kernelArguments = -1;
+  int copyKind = -1;
+
+  [[nodiscard]] bool does(std::uint32_t anyOf) const noexcept { return function.does(anyOf); }
+  [[nodiscard]] int indexOf(std::string_view names) const noexcept;
+};
+
+/// Null unless the symbol is traced. It lives for good.
+const Signature* signatureOf(std::string_view symbol);
+
+Parameter parameterOf(std::string_view type, std::string_view name) noexcept;
+
+/// "" if the type has no such enumerator.
+std::string_view enumeratorName(std::string_view type, std::int64_t value) noexcept;
+std::optional<std::int64_t> enumeratorValue(std::string_view name) noexcept;
+
+/// What a word points to.
+template <class T>
+const T& at(Word address) noexcept {
+  return *reinterpret_cast<const T*>(address);  // NOLINT(performance-no-int-to-ptr): arguments travel as words
+}
+
+inline void* pointerIn(Word word) noexcept {
+  return reinterpret_cast<void*>(word);  // NOLINT(performance-no-int-to-ptr): arguments travel as words
+}
+
+}  // namespace gpucheck::detail::trace

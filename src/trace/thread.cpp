@@ -1,0 +1,56 @@
+#include "trace/thread.hpp"
+
+#include "support/memory.hpp"
+
+namespace gpucheck::detail::trace {
+namespace {
+
+struct AllThreads {
+  SpinLock lock;
+  std::vector<ThreadState*> all;
+  std::vector<ThreadState*> idle;  // always has room for all
+};
+
+thread_local ThreadState* ownState = nullptr;
+
+void retire(void* pointer) {
+  auto* state = static_cast<ThreadState*>(pointer);
+  state->lastFailures = {};
+  state->places = {};  // it points into this thread's stack
+  ownState = nullptr;
+  auto& threads = forGood<AllThreads>();
+  const SpinLock::Held held(threads.lock);
+  threads.idle.push_back(state);
+}
+
+__attribute__((noinline)) void adoptState() {
+  auto& threads = forGood<AllThreads>();
+  const SpinLock::Held held(threads.lock);
+  if (threads.idle.empty()) {
+    threads.all.reserve(threads.all.size() + 1);
+    threads.idle.reserve(threads.all.size() + 1);
+    threads.all.push_back(new ThreadState);
+    threads.idle.push_back(threads.all.back());
+  }
+  ownState = threads.idle.back();
+  threads.idle.pop_back();
+  ThreadSlot<retire>::set(ownState);
+}
+
+}  // namespace
+
+ThreadState* threadState() noexcept {
+  if (ownState == nullptr) ifMemoryAllows(adoptState);
+  return ownState;
+}
+
+std::vector<WorkLog*> allWorkLogs() {
+  auto& threads = forGood<AllThreads>();
+  const SpinLock::Held held(threads.lock);
+  std::vector<WorkLog*> logs;
+  logs.reserve(threads.all.size());
+  for (ThreadState* state : threads.all) logs.push_back(&state->work);
+  return logs;
+}
+
+}  // namespace gpucheck::detail::trace

@@ -1,0 +1,54 @@
+// What the trace knows of one thread.
+#pragma once
+
+#include <cstdint>
+#include <gpucheck/error.hpp>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/evidence.hpp"
+#include "trace/snapshot.hpp"
+#include "trace/work.hpp"
+
+namespace gpucheck::detail::trace {
+
+struct FailedCall {
+  Snapshot call;
+  Stack stack;
+  std::vector<std::string> words{};  // the vendor's
+  std::vector<Capture> captures{};   // those open at the time
+  std::string kernel{};              // of a launch
+};
+
+/// The latest failure of one library. Times are counts of the thread's traced calls.
+struct LastFailure {
+  std::shared_ptr<const FailedCall> failed;
+  std::uint64_t time = 0;
+  std::uint64_t clearedAt = 0;         // when cudaGetLastError took it,
+  Word clearedBy = 0;                  // from where,
+  bool clearedAfterPeek = false;       // and whether in the way that a check does
+  bool isSpent = false;                // a check has had it
+  bool wasRetried = false;             // the same function has succeeded since
+  std::optional<Evidence> evidence{};  // if it has been reported already, which used the driver's log up
+};
+
+struct ThreadState {
+  std::uint64_t calls = 0;
+  std::uint64_t peekedAt = 0;
+  bool isInside = false;  // the trace's own doings, and a report handler's, are not traced
+  const Signature* failedFunction = nullptr;
+  Word launchLine = 0;  // of the <<<>>> in progress
+  std::array<LastFailure, GPUCHECK_LIBRARY_NCCL + 1> lastFailures;
+  PlaceCache places;
+  KernelCache kernels;
+  WorkLog work;
+};
+
+/// Null without memory. A thread that ends leaves its state to the next one, with the work that it had queued.
+ThreadState* threadState() noexcept;
+
+std::vector<WorkLog*> allWorkLogs();
+
+}  // namespace gpucheck::detail::trace

@@ -1,0 +1,129 @@
+#include "trace/work.hpp"
+
+#include <algorithm>
+
+#include "evidence/driver.hpp"
+
+namespace gpucheck::detail::trace {
+namespace {
+
+/// A context is a queue of its own, apart from its default stream's.
+Word wholeOf(void* context) noexcept { return ~reinterpret_cast<Word>(context); }
+
+struct OpenCaptures {
+  SpinLock lock;
+  std::vector<std::pair<Capture, CapturedWork>> all;
+};
+
+std::atomic<std::size_t> openCaptureCount{0};
+
+/// Streams that have joined a capture share its number. 0 if there is none.
+std::uint64_t captureIdOf(Word stream) {
+  const Driver* driver = loadedDriver();
+  cu::CUstreamCaptureStatus status = 0;
+  std::uint64_t id = 0;
+  // The legacy stream is never captured, and asking about it during a capture is an error.
+  const bool isKnown =
+      stream > 1 && driver != nullptr &&
+      succeeded(driver->streamGetCaptureId(pointerIn(stream), &status, &id, nullptr, nullptr, nullptr, nullptr));
+  return isKnown && status == cu::activeCapture ? id : 0;
+}
+
+}  // namespace
+
+bool WorkLog::Waits::cover(const Mark& work) const noexcept {
+  const auto covers = [&](Word queue) {
+    const Mark& wait = marks[hashOf(queue, markBits)];
+    return wait.queue == queue && wait.time > work.time;
+  };
+  return covers(wholeOf(work.context)) || (work.queue != 0 && covers(work.queue));
+}
+
+void WorkLog::finishQueue(Word queue, std::uint64_t time) noexcept {
+  const SpinLock::Held held(lock_);
+  Mark& wait = waits_.marks[hashOf(queue, markBits)];
+  wait = {queue, wait.queue == queue ? std::max(wait.time, time) : time};
+}
+
+void WorkLog::finishContext(void* context, std::uint64_t time) noexcept { finishQueue(wholeOf(context), time); }
+
+void WorkLog::noteLoss(const Work& work) noexcept {
+  const Mark dropped{work.queue, work.time, work.context};
+  if (waits_.cover(dropped)) return;
+  Mark& slot = lost_[hashOf(work.queue, markBits)];
+  const bool isShared = slot.time != 0 && slot.queue != work.queue && !waits_.cover(slot);
+  slot = dropped;
+  if (isShared) slot.queue = 0;
+}
+
+WorkLog::Unfinished WorkLog::unfinishedIn(const std::vector<WorkLog*>& logs, void* context) {
+  std::vector<Waits> waits;
+  for (WorkLog* log : logs) {
+    const SpinLock::Held held(log->lock_);
+    waits.push_back(log->waits_);
+  }
+  const auto isUnfinished = [&](const Mark& work) {
+    return work.time != 0 && (context == nullptr || work.context == context) &&
+           std::none_of(waits.begin(), waits.end(), [&](const Waits& each) { return each.cover(work); });
+  };
+  Unfinished unfinished;
+  for (WorkLog* log : logs) {
+    const SpinLock::Held held(log->lock_);
+    log->recent_.forEach([&](const Work& work) {
+      if (isUnfinished({work.queue, work.time, work.context})) unfinished.items.push_back(work);
+    });
+    unfinished.isIncomplete =
+        unfinished.isIncomplete || std::any_of(log->lost_.begin(), log->lost_.end(), isUnfinished);
+  }
+  std::sort(unfinished.items.begin(), unfinished.items.end(),
+            [](const Work& a, const Work& b) { return a.time > b.time; });
+  return unfinished;
+}
+
+bool anyCaptureIsOpen() noexcept { return openCaptureCount.load(std::memory_order_relaxed) != 0; }
+
+std::vector<Capture> openCaptures() {
+  auto& captures = forGood<OpenCaptures>();
+  const SpinLock::Held held(captures.lock);
+  std::vector<Capture> open;
+  open.reserve(captures.all.size());
+  for (const auto& entry : captures.all) open.push_back(entry.first);
+  return open;
+}
+
+void beginCapture(Capture capture) {
+  endCapture(capture.stream);  // if untraced code ended the last one
+  capture.id = captureIdOf(capture.stream);
+  auto& captures = forGood<OpenCaptures>();
+  const SpinLock::Held held(captures.lock);
+  captures.all.emplace_back(capture, CapturedWork());
+  openCaptureCount = captures.all.size();
+}
+
+bool addToCapture(Word stream, const Work& work) {
+  constexpr std::size_t mostCaptured = 4096;
+  const std::uint64_t id = captureIdOf(stream);
+  auto& captures = forGood<OpenCaptures>();
+  const SpinLock::Held held(captures.lock);
+  for (auto& [capture, captured] : captures.all) {
+    if (id == 0 || capture.id != id) continue;
+    captured.isIncomplete = captured.items.size() == mostCaptured;
+    if (!captured.isIncomplete) captured.items.push_back(work);
+  }
+  return id != 0;
+}
+
+std::shared_ptr<const CapturedWork> endCapture(Word stream) {
+  auto& captures = forGood<OpenCaptures>();
+  const SpinLock::Held held(captures.lock);
+  const auto found = std::find_if(captures.all.begin(), captures.all.end(), [stream](const auto& entry) {
+    return entry.first.stream == stream && (stream != perThreadStream || entry.first.thread == currentThread());
+  });
+  if (found == captures.all.end()) return nullptr;
+  auto work = std::make_shared<const CapturedWork>(std::move(found->second));
+  captures.all.erase(found);
+  openCaptureCount = captures.all.size();
+  return work;
+}
+
+}  // namespace gpucheck::detail::trace

@@ -1,0 +1,106 @@
+// The work that traced code has queued on the GPU, and how much of it has been seen to finish.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "model/fault.hpp"
+#include "trace/containers.hpp"
+#include "trace/kernels.hpp"
+#include "trace/places.hpp"
+
+namespace gpucheck::detail::trace {
+
+inline constexpr Word perThreadStream = 2;  // cudaStreamPerThread
+
+/// A launch, a library call or a graph's launch.
+struct Work {
+  static constexpr std::size_t room = 256;
+
+  const Signature* signature = nullptr;
+  const Kernel* kernel = nullptr;  // for a launch
+  Place place;
+  std::uint64_t time = 0;
+  void* context = nullptr;
+  Word queue = 0;  // stands for its stream; 0 if that is not known
+  Index3 grid{};
+  Index3 block{};
+  int pointerMode = -1;
+  std::uint32_t size = 0;
+  alignas(Word) std::array<char, room> bytes;  // a kernel's arguments end to end, as far as they fit, or a call's words
+};
+
+struct CapturedWork {
+  std::vector<Work> items;
+  bool isIncomplete = false;
+};
+
+/// One thread's. Only that thread writes to it, so its lock is contended only by a report.
+class WorkLog {
+ public:
+  /// Has `fill` write the next entry.
+  template <class Fill>
+  void add(Fill fill) noexcept {
+    const SpinLock::Held held(lock_);
+    const bool overwrites = recent_.isFull();
+    Work& slot = recent_.add();
+    if (overwrites) noteLoss(slot);
+    fill(slot);
+  }
+
+  /// All that was queued there before `time` has finished.
+  void finishQueue(Word queue, std::uint64_t time) noexcept;
+  void finishContext(void* context, std::uint64_t time) noexcept;
+
+  struct Unfinished {
+    std::vector<Work> items;  // newest first
+    bool isIncomplete = false;
+  };
+
+  /// What no thread has seen finish. A null context stands for all.
+  static Unfinished unfinishedIn(const std::vector<WorkLog*>& logs, void* context);
+
+ private:
+  struct Mark {
+    Word queue = 0;
+    std::uint64_t time = 0;
+    void* context = nullptr;
+  };
+  static constexpr unsigned markBits = 6;
+  using Marks = std::array<Mark, 1U << markBits>;
+
+  /// A slot holds the latest wait that maps to it. Losing one only makes more work seem unfinished.
+  struct Waits {
+    Marks marks{};
+
+    [[nodiscard]] bool cover(const Mark& work) const noexcept;
+  };
+
+  void noteLoss(const Work& work) noexcept;
+
+  SpinLock lock_;
+  Ring<Work, 256> recent_;
+  Waits waits_;
+  Marks lost_{};  // the latest unfinished entry of each queue that the ring has dropped
+};
+
+/// A stream capture that traced code began and has not ended.
+struct Capture {
+  std::uint64_t id = 0;
+  Word stream = 0;
+  std::uint64_t thread = 0;
+  Place place;
+  int mode = 0;
+};
+
+bool anyCaptureIsOpen() noexcept;
+std::vector<Capture> openCaptures();
+void beginCapture(Capture capture);
+/// Returns false if the stream is not being captured.
+bool addToCapture(Word stream, const Work& work);
+std::shared_ptr<const CapturedWork> endCapture(Word stream);
+
+}  // namespace gpucheck::detail::trace

@@ -1,0 +1,104 @@
+// What each wrapper is made of. Hundreds of sources include this, so it includes nothing.
+#pragma once
+
+namespace gpucheck::detail::trace {
+
+/// Any argument but the two structs below travels in one register or stack slot, whatever its type. So the wrappers
+/// need no vendor's header, and only the signature says which of the bits count.
+using Word = __UINTPTR_TYPE__;
+
+struct Dim3 {
+  unsigned x, y, z;
+};
+struct UniqueId {
+  char bytes[128];
+};
+
+struct Signature;
+
+/// The runtime of the wrapper's own module. Either may be null.
+struct ModuleRuntime {
+  int (*functionOf)(void** function, const void* hostStub);
+  int (*version)(int* version);
+};
+
+/// One for each wrapper.
+struct Entry {
+  const char* symbol;
+  const ModuleRuntime* runtime;
+  const Signature* signature;  // found at the first call
+  void* found;                 // the real function, if the linker did not give it
+};
+
+/// A call in progress. A struct's word is its address.
+struct Invocation {
+  Entry* entry;
+  const Word* words;
+  Word real;
+  Word returnAddress;
+  Word frame;
+  // For the library:
+  void* thread;
+  void* context;
+  unsigned long long began;
+};
+
+extern "C" {
+__attribute__((visibility("default"))) void gpucheckDetailTraceBefore(Invocation* call) noexcept;
+__attribute__((visibility("default"))) void gpucheckDetailTraceAfter(Invocation* call, int status) noexcept;
+__attribute__((visibility("default"))) void* gpucheckDetailTraceFindInDriver(Entry* entry) noexcept;
+__attribute__((visibility("hidden"))) extern const ModuleRuntime gpucheckKeepTrace;
+}
+
+/// A weak reference does not keep the driver linked.
+template <class Function>
+Function* driverFunction(Function* linked, Entry& entry) {
+  return linked != nullptr ? linked : reinterpret_cast<Function*>(gpucheckDetailTraceFindInDriver(&entry));
+}
+
+inline Word wordOf(const Word& word) { return word; }
+inline Word wordOf(const Dim3& shape) { return reinterpret_cast<Word>(&shape); }
+inline Word wordOf(const UniqueId& id) { return reinterpret_cast<Word>(&id); }
+
+constexpr bool opensWith(const char* text, const char* prefix) {
+  return *prefix == '\0' || (*text == *prefix && opensWith(text + 1, prefix + 1));
+}
+
+template <bool IsShape, bool IsId>
+struct Passed {
+  using Type = Word;
+};
+template <>
+struct Passed<true, false> {
+  using Type = Dim3;
+};
+template <>
+struct Passed<false, true> {
+  using Type = UniqueId;
+};
+
+}  // namespace gpucheck::detail::trace
+
+/// How the parameter with this declaration is passed.
+#define PASSED(declaration) Passed<opensWith(declaration, "dim3 "), opensWith(declaration, "ncclUniqueId ")>::Type
+
+// Each module has to reach its own wrappers, and through them its own runtime. GNU ld refuses a hidden one if a shared
+// library on the link line calls the same function.
+#define WRAPPER extern "C" __attribute__((visibility("protected")))
+
+/// The body of a wrapper, which has an `entry`.
+#define TRACE(function, arguments, ...)                                      \
+  const Word words[] = {__VA_ARGS__};                                        \
+  auto* const real = function;                                               \
+  Invocation invocation{&entry,                                              \
+                        words,                                               \
+                        reinterpret_cast<Word>(real),                        \
+                        reinterpret_cast<Word>(__builtin_return_address(0)), \
+                        reinterpret_cast<Word>(__builtin_frame_address(0)),  \
+                        nullptr,                                             \
+                        nullptr,                                             \
+                        0};                                                  \
+  gpucheckDetailTraceBefore(&invocation);                                    \
+  const int status = real arguments;                                         \
+  gpucheckDetailTraceAfter(&invocation, status);                             \
+  return status

@@ -1,0 +1,134 @@
+// Usage: late-faults WAY. Runs sound steps and then one whose kernel faults, and says whether its result was believed.
+#include <cublas_v2.h>
+#include <cuda.h>
+
+#include <atomic>
+#include <cstdio>
+#include <gpucheck/gpucheck.hpp>
+#include <string>
+#include <thread>
+#include <vector>
+
+__global__ void answer(float* out, long at) {
+  out[at] = 42;  // fault: answer
+}
+
+__global__ void spin(long long cycles) {
+  for (const long long start = clock64(); clock64() - start < cycles;) __threadfence();
+}
+
+namespace {
+
+constexpr long far = 1L << 40;
+
+cudaStream_t newStream() {
+  return gpucheck::resultOf<cudaStream_t>(
+      [](auto* out) { return cudaStreamCreateWithFlags(out, cudaStreamNonBlocking); });
+}
+
+cudaError_t waitFor(cudaStream_t stream) { return cudaStreamSynchronize(stream); }
+
+struct Job {
+  explicit Job(std::string name) : way(std::move(name)) {
+    GPUCHECK(cudaMalloc(&data, 64));
+    GPUCHECK(cudaMallocHost(&result, 64));
+    GPUCHECK(cudaEventCreate(&event));
+    if (way == "sdot") GPUCHECK(cublasCreate(&blas));
+    if (way != "sdot" && way != "copy") stream = newStream();
+  }
+
+  /// Returns false if a wait of its own kind has told of a failure. A check throws instead.
+  [[nodiscard]] bool step(long at) const {
+    GPUCHECK(cudaMemsetAsync(data, 0, 64, stream));
+    answer<<<1, 1, 0, stream>>>(data, at);
+    if (way == "copy") return cudaMemcpy(result, data, 4, cudaMemcpyDeviceToHost) == cudaSuccess;
+    if (way == "sdot") return cublasSdot(blas, 1, data, 1, data, 1, result) == CUBLAS_STATUS_SUCCESS;
+    GPUCHECK(cudaMemcpyAsync(result, data, 4, cudaMemcpyDeviceToHost, stream));
+    if (way == "unchecked") {
+      cudaStreamSynchronize(stream);
+      return cudaGetLastError() == cudaSuccess;
+    }
+    if (way == "variable") {
+      const cudaError_t status = cudaDeviceSynchronize();
+      GPUCHECK(status);
+    } else if (way == "polling") {
+      while (GPUCHECK(gpucheck::tolerate(cudaStreamQuery(stream), cudaErrorNotReady)) != cudaSuccess) continue;
+    } else if (way == "event") {
+      GPUCHECK(cudaEventRecord(event, stream));
+      GPUCHECK(cudaEventSynchronize(event));
+    } else {
+      GPUCHECK(waitFor(stream));
+    }
+    return true;
+  }
+
+  std::string way;
+  float* data = nullptr;
+  float* result = nullptr;
+  cudaStream_t stream = nullptr;
+  cudaEvent_t event = nullptr;
+  cublasHandle_t blas = nullptr;
+};
+
+int believeOrNot(const std::string& way) {
+  const Job job(way);
+  for (int i = 0; i < 20; ++i) GPUCHECK_ASSERT(job.step(0) && *job.result >= 42);
+  for (int i = 0; way == "busy" && i < 32; ++i) {
+    auto* const other = newStream();
+    for (int k = 0; k < 2; ++k) spin<<<1, 1, 0, other>>>(17'000'000);
+  }
+  bool isBelieved = false;
+  try {
+    isBelieved = job.step(far);
+  } catch (const gpucheck::ContextLost& lost) {
+    gpucheck::printReport(lost.error());
+  }
+  std::puts(isBelieved ? "believed" : "noticed");  // into a pipe, so it stays in the buffer until the exit
+  return 3;
+}
+
+void faultAmongThreads() {
+  std::vector<std::thread> workers(8);
+  for (std::thread& worker : workers) {
+    worker = std::thread([isGuilty = &worker == workers.data()] {
+      const Job job("wrapper");
+      for (int i = 0; job.step(isGuilty && i == 200 ? far : 0);) ++i;
+    });
+  }
+  for (std::thread& worker : workers) worker.join();
+}
+
+void releaseBesideOtherWork() {
+  const auto retainAndRelease = [] {
+    CUcontext context = nullptr;
+    GPUCHECK(cuDevicePrimaryCtxRetain(&context, 0));
+    GPUCHECK(cuDevicePrimaryCtxRelease(0));
+  };
+  auto* const busy = newStream();
+  auto* const captured = newStream();
+  cudaGraph_t graph = nullptr;
+  spin<<<1, 1, 0, busy>>>(1'000'000'000);
+  GPUCHECK(cudaStreamBeginCapture(captured, cudaStreamCaptureModeGlobal));
+  retainAndRelease();
+  std::thread(retainAndRelease).join();
+  GPUCHECK(cudaStreamEndCapture(captured, &graph));
+  GPUCHECK_ASSERT(cudaStreamQuery(busy) == cudaErrorNotReady);
+}
+
+}  // namespace
+
+extern "C" int play(const char* name) {
+  const std::string way = name;
+  if (way == "uncaught") {
+    faultAmongThreads();
+  } else if (way == "release") {
+    releaseBesideOtherWork();
+  } else if (way == "healthy") {
+    return Job("wrapper").step(0) ? 0 : 1;
+  } else {
+    return believeOrNot(way);
+  }
+  return 0;
+}
+
+int main(int argc, char** argv) { return argc == 2 ? play(argv[1]) : 2; }  // NOLINT(bugprone-exception-escape)

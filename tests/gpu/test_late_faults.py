@@ -1,0 +1,86 @@
+"""With dumps on, the driver reports a fault late. No way of waiting may take a faulted kernel's result as good."""
+
+import importlib.util
+import os
+import shutil
+import signal
+import sys
+
+import pytest
+from harness import JSON, ROOT, built, line_with, reports, run, succeed
+
+ON = {"GPUCHECK_LOCATE": "1"}
+RUNS = range(int(os.environ.get("GPUCHECK_TEST_RUNS", "50")))
+ANSWER = line_with(ROOT / "tests/gpu/late_faults.cu", "fault: answer")
+THRUST = ROOT / "tests/gpu/thrust_faults.cu"
+FRAMEWORKS = {
+    "torch": "x = torch.ones(4, device='cuda'); print('believed', x[torch.tensor([999], device='cuda')].cpu())",
+    "cupy": "put = cupy.RawKernel('extern \"C\" __global__ void put(int* o, long i) {\\n o[i] = 42; }', 'put',"
+    "options=('-lineinfo',)); x = cupy.zeros(4, 'i'); put((1,), (1,), (x, 1 << 40)); print('believed', x.get())",
+}
+
+
+def assert_noticed(result, place):
+    print(result.stderr)
+    assert (result.stdout, result.returncode) == ("noticed\n", 3)
+    assert place in result.stderr
+
+
+@pytest.mark.parametrize("way", ["variable", "wrapper", "unchecked", "copy", "polling", "sdot"])
+@pytest.mark.parametrize("_", RUNS)
+def test_a_wait_tells_and_the_program_ends_as_it_chose(way, _):
+    assert_noticed(run(built("LATE_FAULTS"), way, env=ON), ANSWER)
+
+
+@pytest.mark.parametrize("way", ["event", "busy"])
+def test_other_waits(way):
+    assert_noticed(run(built("LATE_FAULTS"), way, env=ON), ANSWER)
+
+
+@pytest.mark.parametrize("_", RUNS)
+def test_thrust_throws(_):
+    assert_noticed(run(built("THRUST_FAULTS"), "reduce", env=ON), "illegal address")
+
+
+@pytest.mark.parametrize("name", FRAMEWORKS)
+@pytest.mark.parametrize("_", RUNS)
+def test_a_framework_raises(name, _):
+    if not importlib.util.find_spec(name):
+        pytest.skip(f"no {name}")
+    result = run(built("LOCATE"), "--json", "--", sys.executable, "-c", f"import {name}; {FRAMEWORKS[name]}")
+    print(result.stderr[-2000:])
+    (fault,) = reports(result.stderr)
+    assert (result.stdout, result.returncode) == ("", 1)
+    assert (fault["kernel"], fault["line"]) == ("put", 2) if name == "cupy" else "at::native" in fault["kernel"]
+
+
+def test_an_uncaught_thrust_fault_is_short_and_leads_with_the_users_line():
+    result = run(built("THRUST_FAULTS"), "gather", env=ON)
+    print(result.stderr)
+    report = result.stderr[result.stderr.index("gpucheck: ") :].splitlines()
+    assert result.returncode == -signal.SIGABRT
+    assert len(report) <= 15
+    assert max(map(len, report)) < 300
+    assert line_with(THRUST, "fault: LookUp") in next(line for line in report if line.startswith("  fault"))
+
+
+def test_a_release_breaks_no_capture_and_waits_for_no_kernel():
+    assert succeed(built("LATE_FAULTS"), "release", env=ON).stderr == ""
+
+
+def test_two_plugins_have_one_locator(tmp_path):
+    first = built("LATE_FAULTS_PLUGIN")
+    result = run(built("PLUGIN_HOST"), first, "healthy", shutil.copy(first, tmp_path), "variable", env=ON)
+    assert (result.stdout, result.stderr.count(ANSWER)) == ("noticed\n", 1)
+
+
+def test_a_compressed_dump():
+    flags = "skip_global_memory,skip_shared_memory,skip_local_memory,skip_abort,gzip_compress"
+    assert_noticed(run(built("LATE_FAULTS"), "wrapper", env=ON | {"CUDA_COREDUMP_GENERATION_FLAGS": flags}), ANSWER)
+
+
+@pytest.mark.parametrize("_", RUNS[:30])
+def test_threads_that_all_throw_leave_a_report(_):
+    result = run(built("LATE_FAULTS"), "uncaught", env=JSON)
+    assert result.returncode == -signal.SIGABRT
+    assert reports(result.stderr)[0]["cause"] == "earlier_fault"

@@ -1,0 +1,119 @@
+"""The trace on real mistakes, and beside the locator."""
+
+import pytest
+from harness import ROOT, built, cases_in, line_with, run, run_doctest, succeed
+
+HERE = ROOT / "tests/gpu/mistakes"
+
+
+def at(comment):
+    (source,) = (path for path in HERE.iterdir() if f"// {comment}\n" in path.read_text())
+    return line_with(source, comment)
+
+
+IN_STEP = f"at {at('launch: addBias')}"
+# What the report says. A phrase that starts with ! must be absent.
+SAYS = {
+    "rowMajorResult": ["ldc is 112, but C has m = 384 rows", "transa=CUBLAS_OP_T", "rowMajorResult at dense.cpp"],
+    "shortLdb": ["ldb is 13, but B has n = 69 rows"],
+    "transposedLda": ["lda is 64, but A has k = 256 rows", "Atype=CUDA_R_16BF"],
+    "expandedMatrix": ["lda is 0, but A has m = 10 rows"],
+    "batchedHalves": ["ldb is 8, but B has k = 48 rows"],
+    "unpaddedBytes": ["k is 131, which is no multiple of 4"],
+    "untransposedFp8": ["FP8 needs A transposed"],
+    "bytesInFloat": ["CUBLAS_COMPUTE_32F does not take CUDA_R_8I to CUDA_R_8I"],
+    "pointerModeLeftOn": ["the handle is in device pointer mode, and alpha is host memory", "cublasSscal("],
+    "pointerListOnHost": ["Aarray is host memory", "has to be on the device"],
+    "wideSvd": ["gesvd needs m >= n, but m is 30 and n is 47"],
+    "largeEigenproblem": ["n = 40000 overflows the 32 bits"],
+    "signalFromAPool": ["is not aligned to 16 bytes; it is 8 bytes into 8192 bytes"],
+    "copiedPlan": [f"destroyed at {at('plan destroyed')}"],
+    "emptyTransform": ["nx is 0"],
+    "emptyBatch": ["batch is 0"],
+    "longVector": ["matA.cols is 41, but vecX.size is 57", "cuSPARSE says: "],
+    "wildColumn": ["launch  cusparseSpMV(", "faults on any that are out of range"],
+    "noRowOffsets": ["csrRowOffsets is null"],
+    "tooManyProducts": ["too many intermediate products", "CUSPARSE_SPGEMM_ALG2"],
+    "oneOfTwoCallers": ["count is 8192, but dst is 2048 bytes", f"loadTracks at {at('loadTracks')}", "!loadHits"],
+    "statusInAVariable": ["cudaMemcpy at memory.cpp", "count is 7777, but dst is 64 bytes"],
+    "hostToHost": ["the destination is host memory"],
+    "unknownKind": ["kind is 7"],
+    "narrowSource": ["width = 4096 bytes, but spitch is 1024"],
+    "pitchInElements": ["width = 1024 bytes, but dpitch is 256"],
+    "pitchedBytes": ["ElementSizeBytes is 3"],
+    "unsetSize": ["count is 91233456, but devPtr is 4000 bytes"],
+    "uncheckedFill": [f"cudaMemset at {at('unchecked fill')}", "devPtr is host memory"],
+    "freedByBothOwners": [f"freed at {at('first free')}"],
+    "neverSet": ["0xcdcdcdcdcdcdcdcd", "never allocated"],
+    "freedOnTheWrongSide": ["devPtr is host memory"],
+    "pinnedFreedAsDevice": ["free pinned memory with cudaFreeHost"],
+    "plainFreedAsPinned": ["ptr is host memory, not pinned memory"],
+    "pieceOfAPool": ["512 bytes into 65536 bytes of pinned host memory"],
+    "unregisterNothing": ["ptr is null"],
+    "freedAfterReset": [f"lost in the reset at {at('reset')}"],
+    "overflowedCount": ["size is a negative number", "!out of memory"],
+    "leakEachFrame": ["the call asked for 1.0 GiB", f"live allocations made at {at('onDevice')} (from {at('leaked')})"],
+    "addressIsReused": ["4000 bytes of device memory, not allocated by traced code", "!freed"],
+    "handledBefore": ["!cudaMemcpy", "!7777"],
+    "failedOnAnotherThread": ["!cudaMemcpy", "!7777"],
+    "startNeverRecorded": ["start was never recorded"],
+    "startWithoutTiming": [at("untimed"), "with timing disabled", "!never recorded by"],
+    "movedFromEvent": [f"cudaEventDestroy at {at('null event')}", "event is null"],
+    "captureOfTheDefaultStream": ["the legacy default stream, which cannot be captured"],
+    "allocationBesideACapture": [f"was begun at {at('capture')}", "by another thread"],
+    "noIncludePath": ["NVRTC says: halves.cu(1)", "cuda_fp16.h"],
+    "undeclaredRegister": ["the compiler says: ", "stride", "!no code for"],
+    "twoRanksOnOneGpu": ["NCCL says: ", "GPU"],
+    "hostPointer": ["queued  addBias<<<1, 256>>>(0x", IN_STEP, "argument 2 is host memory"],
+    "nullPointer": ["queued  addBias<<<1, 256>>>(0x", IN_STEP, "argument 2 is null"],
+    "freedPointer": ["queued  addBias<<<1, 256>>>(0x", IN_STEP, f"freed at {at('bias freed')}"],
+    "wrongStride": [f", 268435456) {IN_STEP}", "!the only", "!argument 2 is"],
+    "hostPointerInAStruct": ["launch  applyLayer<<<1, 1>>>", "the word at byte 8 of argument 2 is host memory"],
+    "hostPointerThroughTheLaunchFunction": ["launch  addBias<<<3, 32>>>", at("launch: Ex"), "argument 2 is host"],
+    "hostPointerThroughTheDriver": ["launch  addBias<<<5, 32>>>", "argument 2 is host memory"],
+    "freedUnderAGraph": [f"{at('launch: captured')}, in the graph launched at {at('launch: graph')}", " and freed at "],
+    "indexOverflows": ["launch  copyRow<<<1, 1>>>", ", 299999, 8192)", "beyond a 32-bit index"],
+    "deepRecursion": ["launch  evaluate<<<1, 32>>>", ", 200) at"],
+    "tilesTooLarge": ["value is 400000, but this GPU gives a block at most"],
+    "sharedMemoryNotAskedFor": [f"the launch of clear at {at('launch: refused')}", "sharedMem=60000"],
+}
+LOCATED = f"at {at('fault: addBias')}"
+SAYS_WITH_THE_LOCATOR = {
+    "wrongStride": [LOCATED, "launch  addBias<<<1, 256>>>", IN_STEP, "argument 2 is 1024 bytes", "!clear"],
+    "freedPointer": [LOCATED, IN_STEP, f"freed at {at('bias freed')}", "!clear", "!GPUCHECK_LOCATE"],
+    "freedUnderAGraph": [LOCATED, at("launch: captured"), "!clear"],
+    "deepRecursion": ["stack overflow in descend", "cudaLimitStackSize"],
+    "wildColumn": ["launch  cusparseSpMV(", "!-lineinfo"],
+}
+
+
+def check(name, phrases, **env):
+    result = run(built("MISTAKES"), name, env=env)
+    print(result.stderr)
+    assert result.returncode == 3
+    assert [phrase for phrase in phrases if (phrase.lstrip("!") in result.stderr) == phrase.startswith("!")] == []
+
+
+@pytest.mark.parametrize("name", cases_in(*sorted(HERE.iterdir()), macro="MISTAKE"))
+def test_the_report_says_what_to_change(name):
+    check(name, SAYS[name])
+
+
+@pytest.mark.parametrize("name", SAYS_WITH_THE_LOCATOR)
+def test_the_dump_picks_the_launch(name):
+    check(name, SAYS_WITH_THE_LOCATOR[name], GPUCHECK_LOCATE="1")
+
+
+@pytest.mark.parametrize("family", ["copies", "cuBLAS", "cuSOLVER", "cuFFT", "cuSPARSE"])
+def test_no_rule_holds_for_a_call_that_is_accepted(family):
+    run_doctest(built("TRACE_RULES"), f"--test-case={family}")
+
+
+@pytest.mark.parametrize("mode", ["on", "report"])
+def test_a_program_behaves_the_same_with_the_trace(mode):
+    plain = succeed(built("UNCHANGED"))
+    traced = succeed(built("UNCHANGED_TRACED"), env={"GPUCHECK_TRACE": mode})
+    print(plain.stdout, traced.stderr)
+    assert "nodes 3\n" in plain.stdout
+    assert traced.stdout == plain.stdout
+    assert traced.stderr == plain.stderr if mode == "on" else "count is 4096, but devPtr" in traced.stderr

@@ -1,0 +1,140 @@
+"""The trace, on the stand-in runtime and driver."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from harness import JSON, ROOT, built, line_with, reports, run, stand_in
+
+
+def at(comment):
+    return line_with(ROOT / "tests/process/traced.cpp", comment)
+
+
+@pytest.fixture(params=["TRACED", "TRACED_OPTIMISED"])
+def traced(request):
+    return lambda name, **env: run(built(request.param), name, env=env)
+
+
+def test_the_report_has_the_values_the_rule_the_allocation_and_the_caller(traced):
+    text = traced("caller").stderr
+    origin = f"allocated at {at('allocate')} (from {at('caller')})"
+    assert f"count is 4096, but dst is 2048 bytes of device memory, {origin}" in text
+    assert "  call    count=4096 kind=cudaMemcpyHostToDevice\n" in text
+    assert f"loadTracks at {at('caller')}" in text.split("  from    ")[1]
+    (report,) = reports(traced("caller", **JSON).stderr)
+    assert [argument["name"] for argument in report["call"]["arguments"]] == ["dst", "src", "count", "kind"]
+    assert report["call"]["arguments"][1]["is"] == "host memory"
+    assert report["callers"][-1]["function"] in ("main", "play")
+
+
+@pytest.mark.parametrize(
+    "name", ["wrapper", "clearing-wrapper", "variable", "function", "drop-in", "c", "pending", "pending-before-launch"]
+)
+def test_the_call_is_found_however_its_status_came(traced, name):
+    text = traced(name).stderr
+    assert f"cudaMemcpy at {at('overrun')}: count=8192" in text
+    assert "count is 8192, but dst is 64 bytes" in text
+    assert ("unchecked earlier call" in text) == name.startswith("pending")
+
+
+def test_a_refused_launch_gives_its_shape(traced):
+    assert "gridDim=0 blockDim=(16,16,1)" in traced("bad-launch").stderr
+
+
+@pytest.mark.parametrize("name", ["handled", "handled-variable", "ignored", "other-thread", "turned-off"])
+def test_another_failure_is_neither_blamed_nor_quoted(traced, name):
+    text = traced(name).stderr
+    assert "cudaErrorInvalidValue (1)" in text
+    assert "cudaMemcpy" not in text
+    assert "8192" not in text
+
+
+@pytest.mark.parametrize(
+    ("name", "says"),
+    [
+        ("direction", "the destination is host memory, but kind is cudaMemcpyHostToDevice"),
+        ("free-twice", f"(from {at('image')}) and freed at {at('first free')}"),
+        ("free-garbage", "0xcdcdcdcdcdcdcdcd, is no memory at all, and was never allocated by traced code"),
+        ("reused", "8 bytes into 128 bytes of device memory, not allocated by traced code\n"),
+        ("replaced", "8 bytes into 128 bytes of device memory, not allocated by traced code\n"),
+    ],
+)
+def test_what_a_pointer_is(traced, name, says):
+    assert says in traced(name).stderr
+
+
+def test_a_negative_size_is_not_out_of_memory(traced):
+    result = traced("negative")
+    assert result.returncode == 1
+    assert "size is a negative number, -20" in result.stderr
+    assert "out of memory" not in result.stderr
+
+
+def test_out_of_memory_gives_the_request_and_the_lines_that_hold_most(traced):
+    result = traced("leak")
+    assert result.returncode == 2
+    assert "the call asked for 1.0 GiB" in result.stderr
+    assert f"79.2 GiB in 317 live allocations made at {at('allocate')} (from {at('leak')})" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "count", "says"),
+    [
+        ("null", "launch", 1, "argument 1 is null"),
+        ("misaligned", "launch", 1, "not aligned to the 4 bytes"),
+        ("in-struct", "launch", 1, "the word at byte 8 of argument 1 is host memory"),
+        ("other-waiter", "launch", 1, "shift<<<"),
+        ("host", "queued", 2, "in the first, argument 1 is host memory"),
+        ("freed", "queued", 2, f"and freed at {at('early free')}"),
+        ("two", "queued", 2, "shift<<<4, (16,16,1)>>>(0x"),
+        ("overflow", "queued", 1, "older work, which the history has dropped"),
+    ],
+)
+def test_the_suspects_of_a_fault(traced, name, label, count, says):
+    text = traced(name).stderr
+    (report,) = reports(traced(name, **JSON).stderr)
+    assert says in text
+    assert f"\n  {label}  " in text
+    assert ("the only" in text) == (label == "launch")
+    assert len(report["work"]) == count
+    assert f", -7) at {at('launch')}" in report["work"][0]
+    if name in ("host", "freed"):
+        assert report["work"][0].startswith("scale<<<")
+
+
+def test_a_host_pointer_is_no_evidence_where_kernels_can_read_it(traced):
+    text = traced("host", FAKE_READS_HOST="1").stderr
+    assert "  queued  shift<<<" in text
+    assert "host memory" not in text
+
+
+def test_memory_stays_flat(traced):
+    assert traced("churn").stdout == "0\n"
+
+
+def test_threads_each_get_their_own_call(traced):
+    result = traced("threads")
+    assert (result.returncode, result.stderr.count("count is 8192, but dst is 64 bytes")) == (0, 16)
+
+
+@pytest.mark.parametrize(("mode", "count"), [("", 0), ("off", 0), ("On", 0), ("report", 1)])
+def test_a_program_without_a_check_behaves_the_same_and_is_reported_on_request(traced, mode, count):
+    result = traced("unaware", GPUCHECK_TRACE=mode)
+    assert (result.stdout, result.stderr.count("count is 8192")) == ("1 1 0 1\n", count)
+    assert (f"{at('overrun')}: in " in result.stderr) == (count == 1)
+
+
+def test_a_setting_that_cannot_work_is_mentioned(traced):
+    assert "GPUCHECK_TRACE is ignored" in traced("unaware", GPUCHECK_TRACE="loud").stderr
+    assert run(built("SCENES"), "warn", env={"GPUCHECK_TRACE": "report"}).stderr.count("not linked") == 1
+
+
+def test_two_plugins_share_one_history(tmp_path):
+    second = shutil.copy(built("TRACED_PLUGIN"), tmp_path)
+    source = Path(built("TRACED")).parents[2] / "src"
+    env = stand_in()
+    env["LD_LIBRARY_PATH"] = os.pathsep.join([str(source), str(source / "trace"), env["LD_LIBRARY_PATH"]])
+    result = run(built("PLUGIN_HOST"), built("TRACED_PLUGIN"), "make", "free", second, "free", env=env)
+    assert " and freed in " in result.stderr
