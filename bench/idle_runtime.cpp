@@ -1,12 +1,16 @@
-// A runtime whose functions return at once, so that nothing hides what the trace costs.
+// A runtime whose functions return at once, so that nothing hides what the trace costs. Each thread allocates from
+// a 2 MiB block of its own.
 #include <cuda_runtime_api.h>
 
+#include <atomic>
 #include <cstdint>
 
 // NOLINTBEGIN(readability-named-parameter, performance-no-int-to-ptr)
 cudaError_t cudaMalloc(void** address, size_t) {
+  static std::atomic<std::uintptr_t> threads{0};
+  static thread_local const std::uintptr_t block = ++threads << 21U;
   static thread_local std::uintptr_t count = 0;
-  *address = reinterpret_cast<void*>((reinterpret_cast<std::uintptr_t>(&count) << 8U) + ++count % 4096 * 512);
+  *address = reinterpret_cast<void*>(block + ++count % 4096 * 512);
   return cudaSuccess;
 }
 cudaError_t cudaFree(void*) { return cudaSuccess; }

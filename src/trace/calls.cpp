@@ -67,55 +67,64 @@ __attribute__((cold, noinline)) void onFailure(const Invocation& call, ThreadSta
   if (mode == Tracing::report) report(call, *last.failed, status);
 }
 
-void onLastErrorRead(const Invocation& call, ThreadState& thread, int status) noexcept {
+void onPendingErrorRead(const Invocation& call, ThreadState& thread) noexcept {
   LastFailure& last = thread.lastFailures[GPUCHECK_LIBRARY_CUDA];
   if (call.entry->signature->function.name == "cudaPeekAtLastError") {
     thread.peekedAt = thread.calls;
-  } else if (status != 0 && last.failed && last.clearedAt == 0) {
+  } else if (last.failed && last.clearedAt == 0) {
     last.clearedAt = thread.calls;
     last.clearedBy = call.returnAddress;
     last.clearedAfterPeek = thread.peekedAt + 1 == thread.calls;
-  } else if (status != 0) {
+  } else {
     last.isSpent = true;  // an untraced call has failed since
   }
 }
 
+bool hasLogger(const Signature& signature) noexcept {
+  const int library = signature.function.library;
+  return library == GPUCHECK_LIBRARY_CUBLAS || library == GPUCHECK_LIBRARY_CUSPARSE;
+}
+
+__attribute__((cold, noinline)) const Signature* findSignature(Entry& entry) noexcept {
+  const Signature* signature = nullptr;
+  ifMemoryAllows([&] { signature = signatureOf(entry.symbol); });
+  if (signature == nullptr) return nullptr;
+  const Signature* none = nullptr;
+  __atomic_compare_exchange_n(&entry.signature, &none, signature, false, __ATOMIC_RELEASE, __ATOMIC_ACQUIRE);
+  __atomic_store_n(&entry.needsNothingBefore, !hasLogger(*signature) && !signature->does(preparedFor),
+                   __ATOMIC_RELAXED);
+  return signature;
+}
+
 void before(Invocation* call) noexcept {
   if (mode.load(std::memory_order_relaxed) == Tracing::off) return;
-  ThreadState* thread = threadState();
-  if (thread == nullptr || thread->isInside) return;
-  ifMemoryAllows([&] {
-    const Signature* signature = __atomic_load_n(&call->entry->signature, __ATOMIC_ACQUIRE);
-    if (signature == nullptr) {
-      signature = signatureOf(call->entry->symbol);
-      if (signature == nullptr) return;
-      const Signature* none = nullptr;
-      __atomic_compare_exchange_n(&call->entry->signature, &none, signature, false, __ATOMIC_RELEASE, __ATOMIC_ACQUIRE);
-    }
-    const int library = signature->function.library;
-    if (library == GPUCHECK_LIBRARY_CUBLAS || library == GPUCHECK_LIBRARY_CUSPARSE) listenTo(*call);
-    if (signature->does(remembered)) beforeRemembered(*call);
-    call->thread = thread;
-  });
+  const Signature* signature = __atomic_load_n(&call->entry->signature, __ATOMIC_ACQUIRE);
+  if (signature == nullptr) signature = findSignature(*call->entry);
+  if (signature == nullptr) return;
+  if (hasLogger(*signature)) listenTo(*call);
+  if (signature->does(preparedFor)) prepare(*call);
+}
+
+__attribute__((noinline)) void afterFailure(const Invocation& call, ThreadState& thread, int status) noexcept {
+  if (call.entry->signature->does(trait::readsLastError)) return onPendingErrorRead(call, thread);  // NOLINT
+  thread.isInside = true;
+  ifMemoryAllows([&] { onFailure(call, thread, status); });
+  thread.isInside = false;
 }
 
 void after(Invocation* call, int status) noexcept {
-  auto* thread = static_cast<ThreadState*>(call->thread);
-  if (thread == nullptr) return;
-  const Signature& signature = *call->entry->signature;
+  const Signature* signature = __atomic_load_n(&call->entry->signature, __ATOMIC_ACQUIRE);
+  if (signature == nullptr || mode.load(std::memory_order_relaxed) == Tracing::off) return;
+  ThreadState* thread = threadState();
+  if (thread == nullptr || thread->isInside) return;
   ++thread->calls;
-  if (signature.does(trait::readsLastError)) return onLastErrorRead(*call, *thread, status);  // NOLINT
-  thread->isInside = true;
-  ifMemoryAllows([&] {
-    if (status != 0) return onFailure(*call, *thread, status);  // NOLINT(readability-avoid-return-with-void-value)
-    if (thread->failedFunction == &signature) {
-      // A retry has worked, but the runtime's error stays pending until it is read.
-      lastFailureOf(signature, *thread).wasRetried = true;
-      thread->failedFunction = nullptr;
-    }
-    if (signature.does(remembered)) remember(*call, *thread);
-  });
-  thread->isInside = false;
+  if (status != 0) return afterFailure(*call, *thread, status);  // NOLINT(readability-avoid-return-with-void-value)
+  if (thread->failedFunction == signature) {
+    // A retry has worked, but the runtime's error stays pending until it is read.
+    lastFailureOf(*signature, *thread).wasRetried = true;
+    thread->failedFunction = nullptr;
+  }
+  if (signature->does(remembered)) remember(*call, *thread);
 }
 
 /// Further copies of this library in the process use the first one's, and so share its history.
@@ -148,7 +157,8 @@ __attribute__((constructor(101))) void startTrace() {
 
 }  // namespace
 
-void gpucheckDetailTraceBefore(Invocation* call) noexcept {
+// Flattened, since on a healthy call a function call costs as much as the work in it.
+__attribute__((flatten)) void gpucheckDetailTraceBefore(Invocation* call) noexcept {
   service == &ownService ? before(call) : service->before(call);
 }
 
@@ -161,7 +171,7 @@ void* gpucheckDetailTraceFindInDriver(Entry* entry) noexcept {
   return function != nullptr ? function : reinterpret_cast<void*>(refuse);
 }
 
-void gpucheckDetailTraceAfter(Invocation* call, int status) noexcept {
+__attribute__((flatten)) void gpucheckDetailTraceAfter(Invocation* call, int status) noexcept {
   service == &ownService ? after(call, status) : service->after(call, status);
 }
 

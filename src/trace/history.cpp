@@ -6,13 +6,16 @@
 #include "evidence/driver.hpp"
 #include "model/call.hpp"
 #include "platform/environment.hpp"
+#include "support/memory.hpp"
 #include "trace/bindings.hpp"
 
 namespace gpucheck::detail::trace {
 namespace {
 
 void* contextNow() {
-  const Driver* driver = loadedDriver();
+  static std::atomic<const Driver*> known{nullptr};
+  const Driver* driver = known.load(std::memory_order_acquire);
+  if (driver == nullptr) known = driver = loadedDriver();
   return driver != nullptr ? currentContext(*driver) : nullptr;
 }
 
@@ -43,7 +46,7 @@ void queue(const Invocation& call, ThreadState& thread, std::optional<Word> stre
     work.signature = call.entry->signature;
     work.kernel = nullptr;
     work.place = place;
-    work.time = ticks();
+    work.time = workClock.ofWork();
     work.context = context;
     work.queue = stream ? queueOf(*stream, context) : 0;
     fill(work);
@@ -79,7 +82,8 @@ LaunchShape shapeOf(const Invocation& call) noexcept {
   return {{part(1), part(2), part(3)}, {part(4), part(5), part(6)}, streamOf(call)};
 }
 
-void rememberLaunch(const Invocation& call, ThreadState& thread, bool contextIsSound) {
+__attribute__((noinline, flatten)) void rememberLaunch(const Invocation& call, ThreadState& thread,
+                                                       bool contextIsSound) {
   const Kernel& kernel = thread.kernels.kernelOf(call, contextIsSound);
   const LaunchShape shape = shapeOf(call);
   const Word line = std::exchange(thread.launchLine, 0);
@@ -106,7 +110,7 @@ void rememberLaunch(const Invocation& call, ThreadState& thread, bool contextIsS
   });
 }
 
-void rememberQueued(const Invocation& call, ThreadState& thread) {
+__attribute__((noinline, flatten)) void rememberQueued(const Invocation& call, ThreadState& thread) {
   const Signature& signature = *call.entry->signature;
   const std::optional<Binding> binding =
       signature.stream < 0 ? bindings.of(handleIn(call, 0)) : Binding{streamOf(call)};
@@ -120,18 +124,18 @@ void rememberWait(const Invocation& call, ThreadState& thread) {
   constexpr std::uint32_t deviceToHost = 2;
   const Signature& signature = *call.entry->signature;
   if (signature.does(trait::waitsForDevice)) {
-    thread.work.finishContext(contextNow(), call.began);
+    thread.work.finishContext(contextNow(), call.moment);
   } else if (signature.does(trait::waitsForEvent)) {
     if (const auto [where, time] = lastRecordOf(call.words[0]); time != 0) thread.work.finishQueue(where, time);
   } else if (signature.does(trait::waitsForStream) || signature.function.name == "cuMemcpyDtoH" ||
              (signature.copyKind >= 0 && static_cast<std::uint32_t>(call.words[signature.copyKind]) == deviceToHost)) {
     // Other copies may return before the GPU has got to them.
     const Word stream = streamOf(call);
-    thread.work.finishQueue(queueOf(stream, stream > perThreadStream ? nullptr : contextNow()), call.began);
+    thread.work.finishQueue(queueOf(stream, stream > perThreadStream ? nullptr : contextNow()), call.moment);
   }
 }
 
-void rememberAllocation(const Invocation& call, ThreadState& thread) {
+__attribute__((noinline)) void rememberAllocation(const Invocation& call, ThreadState& thread) {
   const Signature& signature = *call.entry->signature;
   const Word* words = call.words;
   const bool isGiven = signature.parameters[0].type == "void*";  // to be pinned
@@ -146,7 +150,7 @@ void rememberAllocation(const Invocation& call, ThreadState& thread) {
                  {}});
 }
 
-void rememberHandle(const Invocation& call, ThreadState& thread) {
+__attribute__((noinline)) void rememberHandle(const Invocation& call, ThreadState& thread) {
   const Signature& signature = *call.entry->signature;
   const auto index = static_cast<std::size_t>(std::max(signature.product, 0));
   const Parameter& parameter = signature.parameters[index];
@@ -168,7 +172,11 @@ void rememberHandle(const Invocation& call, ThreadState& thread) {
     if (const std::optional<Handle> graph = handleNamed(call.words[1])) setWork(key, graph->work);
 }
 
-void rememberOther(const Invocation& call, ThreadState& thread) {
+End endOf(const Invocation& call, ThreadState& thread) {
+  return {thread.places.placeOf(call), call.ticks, call.moment, call.entry->signature->does(trait::destroysContext)};
+}
+
+__attribute__((noinline)) void rememberOther(const Invocation& call, ThreadState& thread) {
   const Signature& signature = *call.entry->signature;
   const Word* words = call.words;
   if (signature.does(trait::bindsStream | trait::setsPointerMode)) {
@@ -178,14 +186,14 @@ void rememberOther(const Invocation& call, ThreadState& thread) {
     bindings.set(handleIn(call, 0), *binding);
   } else if (signature.does(trait::recordsEvent)) {
     const Word stream = streamOf(call);
-    noteRecord(words[0], queueOf(stream, stream > perThreadStream ? nullptr : contextNow()), call.began);
+    noteRecord(words[0], queueOf(stream, stream > perThreadStream ? nullptr : contextNow()), call.moment);
   } else if (signature.does(trait::frees)) {
-    endAllocation(words[0], {thread.places.placeOf(call), call.began});
+    endAllocation(words[0], endOf(call, thread));
   } else if (signature.does(trait::destroys)) {
-    endHandle(handleIn(call, 0), {thread.places.placeOf(call), call.began});
+    endHandle(handleIn(call, 0), endOf(call, thread));
   } else if (signature.does(trait::destroysContext)) {
-    endContext(call.context, {thread.places.placeOf(call), call.began, true});
-    thread.work.finishContext(call.context, call.began);
+    endContext(call.context, endOf(call, thread));
+    thread.work.finishContext(call.context, call.moment);
   } else if (signature.does(trait::beginsCapture)) {
     beginCapture({0, streamOf(call), currentThread(), thread.places.placeOf(call), static_cast<int>(words[1])});
   } else if (signature.does(trait::instantiates)) {
@@ -196,32 +204,34 @@ void rememberOther(const Invocation& call, ThreadState& thread) {
 
 }  // namespace
 
-void beforeRemembered(Invocation& call) {
+void prepare(Invocation& call) noexcept {
   const Signature& signature = *call.entry->signature;
-  if (signature.does(trait::waits | trait::frees | trait::destroys | trait::destroysContext | trait::recordsEvent))
-    call.began = ticks();
+  call.moment = workClock.ofWait();
+  if (signature.does(trait::frees | trait::destroys | trait::destroysContext)) call.ticks = ticks();
   if (signature.does(trait::destroysContext))
-    call.context = signature.parameters.empty() ? contextNow() : pointerIn(call.words[0]);
+    ifMemoryAllows([&] { call.context = signature.parameters.empty() ? contextNow() : pointerIn(call.words[0]); });
   if (signature.does(trait::unloadsCode | trait::destroysContext)) forgetKernelHandles();
 }
 
-void remember(const Invocation& call, ThreadState& thread) {
+void remember(const Invocation& call, ThreadState& thread) noexcept {
   const Signature& signature = *call.entry->signature;
-  if (signature.does(trait::configuresLaunch)) {
-    thread.launchLine = call.returnAddress;
-  } else if (signature.does(trait::launches)) {
-    rememberLaunch(call, thread, true);
-  } else if (signature.does(trait::queues | trait::launchesGraph)) {
-    rememberQueued(call, thread);
-  } else if (signature.does(trait::waits) && !signature.does(trait::frees)) {
-    rememberWait(call, thread);
-  } else if (signature.does(trait::allocatesDevice | trait::allocatesHost)) {
-    rememberAllocation(call, thread);
-  } else if (signature.does(trait::makes | trait::describes)) {
-    rememberHandle(call, thread);
-  } else {
-    rememberOther(call, thread);
-  }
+  ifMemoryAllows([&] {
+    if (signature.does(trait::configuresLaunch)) {
+      thread.launchLine = call.returnAddress;
+    } else if (signature.does(trait::launches)) {
+      rememberLaunch(call, thread, true);
+    } else if (signature.does(trait::queues | trait::launchesGraph)) {
+      rememberQueued(call, thread);
+    } else if (signature.does(trait::waits) && !signature.does(trait::frees)) {
+      rememberWait(call, thread);
+    } else if (signature.does(trait::allocatesDevice | trait::allocatesHost)) {
+      rememberAllocation(call, thread);
+    } else if (signature.does(trait::makes | trait::describes)) {
+      rememberHandle(call, thread);
+    } else {
+      rememberOther(call, thread);
+    }
+  });
 }
 
 void rememberFailed(const Invocation& call, ThreadState& thread, int status) {

@@ -54,7 +54,9 @@ Kernel askAbout(const Invocation& launch, void* handle, bool contextIsSound) {
   return kernel;
 }
 
-const Kernel& lookUp(const Invocation& launch, Word handle, std::uint64_t era, bool contextIsSound) {
+__attribute__((cold, noinline)) const Kernel& lookUp(const Invocation& launch, Word handle, std::uint64_t era,
+                                                     bool contextIsSound) {
+  const Unobtrusive unobtrusive;
   auto& kernels = forGood<KnownKernels>();
   {
     const SpinLock::Held held(kernels.lock);
@@ -76,10 +78,7 @@ const Kernel& KernelCache::kernelOf(const Invocation& launch, bool contextIsSoun
   const Word handle = launch.words[launch.entry->signature->kernel];
   const std::uint64_t era = handleEra.load(std::memory_order_relaxed);
   Known& known = known_[hashOf(handle, bits)];
-  if (known.handle != handle || known.era != era) {
-    const Unobtrusive unobtrusive;
-    known = {handle, era, &lookUp(launch, handle, era, contextIsSound)};
-  }
+  if (known.handle != handle || known.era != era) known = {handle, era, &lookUp(launch, handle, era, contextIsSound)};
   return *known.kernel;
 }
 

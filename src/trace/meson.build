@@ -6,6 +6,7 @@ endif
 trace_lib = library(
   'gpucheck-trace',
   'library.cpp',
+  cpp_args: '-fno-plt',
   link_with: gpucheck_lib,
   dependencies: [elfutils, fmt_dep, system_deps],
   kwargs: internal + installed,
@@ -49,6 +50,7 @@ endforeach
 wrappers_lib = static_library(
   'gpucheck-trace-wrappers',
   wrappers,
+  cpp_args: '-fno-plt',
   pic: true,
   install: true,
   kwargs: internal + {'override_options': internal['override_options'] + ['b_sanitize=none', 'b_lto=false', 'debug=false']},

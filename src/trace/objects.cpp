@@ -8,7 +8,8 @@
 namespace gpucheck::detail::trace {
 namespace {
 
-template <class T, std::size_t EndsKept>
+/// Keys that differ only in their last `NearBits` bits share a shard.
+template <class T, std::size_t EndsKept, unsigned NearBits>
 class Registry {
  public:
   struct alignas(64) Shard {
@@ -25,7 +26,7 @@ class Registry {
 
   template <class Action>
   auto inShardOf(Word key, Action action) {
-    Shard& shard = shards_[hashOf(key, shardBits)];
+    Shard& shard = shards_[hashOf(key >> NearBits, shardBits)];
     const SpinLock::Held held(shard.lock);
     return action(shard);
   }
@@ -62,12 +63,13 @@ class Registry {
   }
 
  private:
-  static constexpr unsigned shardBits = 6;
+  static constexpr unsigned shardBits = 7;
   std::array<Shard, 1U << shardBits> shards_;
 };
 
-using Allocations = Registry<Allocation, 64>;
-using Handles = Registry<Handle, 16>;
+// The driver hands out small allocations from blocks of 2 MiB. Churn in one block leaves the others' history alone.
+using Allocations = Registry<Allocation, 64, 21>;
+using Handles = Registry<Handle, 8, 0>;
 
 }  // namespace
 
@@ -98,7 +100,7 @@ void noteRecord(Word event, Word queue, std::uint64_t time) noexcept {
   });
 }
 
-std::pair<Word, std::uint64_t> lastRecordOf(Word event) noexcept {
+__attribute__((noinline)) std::pair<Word, std::uint64_t> lastRecordOf(Word event) noexcept {
   std::pair<Word, std::uint64_t> record;
   forGood<Handles>().change(event,
                             [&](auto& /*shard*/, Handle& handle) { record = {handle.queue, handle.recordedAt}; });

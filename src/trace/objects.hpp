@@ -14,8 +14,9 @@ namespace gpucheck::detail::trace {
 /// How an object came to an end.
 struct End {
   Place place;
-  std::uint64_t time = 0;  // 0 while it lives
-  bool wasReset = false;   // with its whole context
+  std::uint64_t time = 0;    // 0 while it lives
+  std::uint64_t moment = 0;  // by the clock of work
+  bool wasReset = false;     // with its whole context
 };
 
 struct Allocation {

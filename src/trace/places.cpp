@@ -51,7 +51,7 @@ bool PlaceCache::Known::matches(const Invocation& call) const noexcept {
   return true;
 }
 
-Place PlaceCache::placeOf(const Invocation& call) {
+__attribute__((noinline)) Place PlaceCache::placeOf(const Invocation& call) {
   auto& set = sets_[hashOf(call.returnAddress ^ call.frame, setBits)];
   ++calls_;
   for (const Known& known : set)

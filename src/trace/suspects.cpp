@@ -70,7 +70,7 @@ class Examiner {
  private:
   /// Memory that was freed after the work was queued was there for it.
   [[nodiscard]] static bool wasGone(const Pointer& pointer, const Work& work) noexcept {
-    return pointer.is == Pointer::Is::freed && pointer.record && pointer.record->end.time < work.time;
+    return pointer.is == Pointer::Is::freed && pointer.record && pointer.record->end.moment < work.time;
   }
 
   [[nodiscard]] bool isBad(const Pointer& pointer, const Work& work) const noexcept {

@@ -23,7 +23,7 @@ void retire(void* pointer) {
   threads.idle.push_back(state);
 }
 
-__attribute__((noinline)) void adoptState() {
+void adoptState() {
   auto& threads = forGood<AllThreads>();
   const SpinLock::Held held(threads.lock);
   if (threads.idle.empty()) {
@@ -37,11 +37,16 @@ __attribute__((noinline)) void adoptState() {
   ThreadSlot<retire>::set(ownState);
 }
 
+__attribute__((cold, noinline)) ThreadState* firstState() noexcept {
+  ifMemoryAllows(adoptState);
+  return ownState;
+}
+
 }  // namespace
 
 ThreadState* threadState() noexcept {
-  if (ownState == nullptr) ifMemoryAllows(adoptState);
-  return ownState;
+  ThreadState* state = ownState;
+  return state != nullptr ? state : firstState();
 }
 
 std::vector<WorkLog*> allWorkLogs() {

@@ -23,7 +23,14 @@ class Logger {
 
   void before(const Invocation& call) noexcept {
     const bool isTheirs = call.entry->signature->does(trait::setsLogger);
-    if (state_.load(std::memory_order_relaxed) != State::untouched && !isTheirs) return;
+    if (state_.load(std::memory_order_relaxed) == State::untouched || isTheirs) settle(call, isTheirs);
+  }
+
+ private:
+  enum class State { untouched, ours, theirs };
+  using Callback = void (*)(int level, const char* function, const char* message);
+
+  __attribute__((cold, noinline)) void settle(const Invocation& call, bool isTheirs) noexcept {
     const Unobtrusive unobtrusive;
     const TimedLock lock(mutex_, oneSecond);
     if (state_ == State::ours && isTheirs) set(call, nullptr, stdout, 0);
@@ -35,10 +42,6 @@ class Logger {
       state_ = State::theirs;
     }
   }
-
- private:
-  enum class State { untouched, ours, theirs };
-  using Callback = void (*)(int level, const char* function, const char* message);
 
   /// The first says why, and later ones only that something failed.
   static void keep(int /*level*/, const char* /*function*/, const char* message) {

@@ -75,8 +75,9 @@ WorkLog::Unfinished WorkLog::unfinishedIn(const std::vector<WorkLog*>& logs, voi
     unfinished.isIncomplete =
         unfinished.isIncomplete || std::any_of(log->lost_.begin(), log->lost_.end(), isUnfinished);
   }
-  std::sort(unfinished.items.begin(), unfinished.items.end(),
-            [](const Work& a, const Work& b) { return a.time > b.time; });
+  std::reverse(unfinished.items.begin(), unfinished.items.end());
+  std::stable_sort(unfinished.items.begin(), unfinished.items.end(),
+                   [](const Work& a, const Work& b) { return a.time > b.time; });
   return unfinished;
 }
 
@@ -100,7 +101,7 @@ void beginCapture(Capture capture) {
   openCaptureCount = captures.all.size();
 }
 
-bool addToCapture(Word stream, const Work& work) {
+__attribute__((noinline)) bool addToCapture(Word stream, const Work& work) {
   constexpr std::size_t mostCaptured = 4096;
   const std::uint64_t id = captureIdOf(stream);
   auto& captures = forGood<OpenCaptures>();

@@ -16,6 +16,26 @@ namespace gpucheck::detail::trace {
 
 inline constexpr Word perThreadStream = 2;  // cudaStreamPerThread
 
+/// Orders work against waits, across threads. Work has odd moments and waits have even ones, so a run of either kind
+/// only reads the clock.
+class WorkClock {
+ public:
+  std::uint64_t ofWork() noexcept { return next(1); }
+  std::uint64_t ofWait() noexcept { return next(0); }
+
+ private:
+  std::uint64_t next(unsigned parity) noexcept {
+    std::uint64_t now = now_.load(std::memory_order_acquire);
+    while (now % 2 != parity)
+      if (now_.compare_exchange_weak(now, now + 1, std::memory_order_acq_rel)) return now + 1;
+    return now;
+  }
+
+  alignas(64) std::atomic<std::uint64_t> now_{2};
+};
+
+inline WorkClock workClock;
+
 /// A launch, a library call or a graph's launch.
 struct Work {
   static constexpr std::size_t room = 256;

@@ -54,7 +54,7 @@ def test_the_table_has_the_headers_functions(library):
     listed = {name for owner, name, *_ in ROWS if owner == library}
     assert len(declared) > 20
     assert declared - listed == set()
-    # The rest are of the other major release, or of C++ or nvcc alone. None of them may be a misspelling that hides a trait.
+    # The rest are of the other major release, or of C++ or nvcc alone. None may be a misspelling that hides a trait.
     absent = {name for owner, name, traits, *_ in ROWS if owner == library and traits != "none"} - declared
     assert absent <= OF_ONE_RELEASE
 

@@ -10,12 +10,17 @@ __attribute__((weak)) int cudaRuntimeGetVersion(int* version);
 const ModuleRuntime gpucheck::detail::trace::gpucheckKeepTrace{cudaGetFuncBySymbol, cudaRuntimeGetVersion};
 
 // gpucheck's headers refer to these two weakly, which pulls nothing out of an archive, and there may be no runtime.
-#define WRAP_WEAKLY(symbol)                                            \
-  __attribute__((weak)) int __real_##symbol();                         \
-  WRAPPER int __wrap_##symbol() {                                      \
-    static Entry entry{#symbol, &gpucheckKeepTrace, nullptr, nullptr}; \
-    if (__real_##symbol == nullptr) return 0;                          \
-    TRACE(__real_##symbol, (), 0);                                     \
+// A read that finds nothing pending is no news.
+#define WRAP_WEAKLY(symbol)                                                \
+  __attribute__((weak)) int __real_##symbol();                             \
+  WRAPPER int __wrap_##symbol() {                                          \
+    const int status = __real_##symbol != nullptr ? __real_##symbol() : 0; \
+    if (status == 0) return 0;                                             \
+    ENTRY_OF(#symbol);                                                     \
+    Invocation call INVOCATION(__real_##symbol, nullptr);                  \
+    gpucheckDetailTraceBefore(&call);                                      \
+    gpucheckDetailTraceAfter(&call, status);                               \
+    return status;                                                         \
   }
 WRAP_WEAKLY(cudaGetLastError)
 WRAP_WEAKLY(cudaPeekAtLastError)

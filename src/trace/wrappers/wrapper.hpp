@@ -28,6 +28,7 @@ struct Entry {
   const ModuleRuntime* runtime;
   const Signature* signature;  // found at the first call
   void* found;                 // the real function, if the linker did not give it
+  bool needsNothingBefore;
 };
 
 /// A call in progress. A struct's word is its address.
@@ -38,9 +39,9 @@ struct Invocation {
   Word returnAddress;
   Word frame;
   // For the library:
-  void* thread;
   void* context;
-  unsigned long long began;
+  unsigned long long moment;  // when it began, in the order of work and waits
+  unsigned long long ticks;   // and in that of makings and ends
 };
 
 extern "C" {
@@ -86,19 +87,15 @@ struct Passed<false, true> {
 // library on the link line calls the same function.
 #define WRAPPER extern "C" __attribute__((visibility("protected")))
 
-/// The body of a wrapper, which has an `entry`.
-#define TRACE(function, arguments, ...)                                      \
-  const Word words[] = {__VA_ARGS__};                                        \
-  auto* const real = function;                                               \
-  Invocation invocation{&entry,                                              \
-                        words,                                               \
-                        reinterpret_cast<Word>(real),                        \
-                        reinterpret_cast<Word>(__builtin_return_address(0)), \
-                        reinterpret_cast<Word>(__builtin_frame_address(0)),  \
-                        nullptr,                                             \
-                        nullptr,                                             \
-                        0};                                                  \
-  gpucheckDetailTraceBefore(&invocation);                                    \
-  const int status = real arguments;                                         \
-  gpucheckDetailTraceAfter(&invocation, status);                             \
-  return status
+#define ENTRY_OF(symbol) \
+  static Entry entry { symbol, &gpucheckKeepTrace, nullptr, nullptr, false }
+
+#define INVOCATION(real, words)                         \
+  {&entry,                                              \
+   words,                                               \
+   reinterpret_cast<Word>(real),                        \
+   reinterpret_cast<Word>(__builtin_return_address(0)), \
+   reinterpret_cast<Word>(__builtin_frame_address(0)),  \
+   nullptr,                                             \
+   0,                                                   \
+   0}
