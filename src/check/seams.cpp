@@ -18,7 +18,7 @@ std::atomic<const Locator*> linkedLocator{nullptr};
 
 void addFault(Details& details, std::optional<Fault> fault) {
   details.fault = std::move(fault);
-  if (details.fault) details.diagnosis.advise(adviceFor(*details.fault));
+  if (details.fault) details.diagnosis.adviseFirst(adviceFor(*details.fault));
 }
 
 }  // namespace

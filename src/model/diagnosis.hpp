@@ -20,6 +20,11 @@ struct Diagnosis {
   void advise(const std::string& line) {
     if (!line.empty()) advice += (advice.empty() ? "" : "\n") + line;
   }
+
+  /// What to change comes before how to go on.
+  void adviseFirst(const std::string& line) {
+    if (!line.empty()) advice.insert(0, advice.empty() ? line : line + "\n");
+  }
 };
 
 }  // namespace gpucheck::detail

@@ -53,8 +53,9 @@ bool isLibraryFrame(const SourceFrame& frame) noexcept {
   const std::string_view name = withoutResult(frame.function);
   for (const std::string_view scope : {"std::", "__gnu_cxx::", "cuda::", "thrust::", "cub::", "gpucheck::", "__"})
     if (startsWith(name, scope)) return true;
-  for (const std::string_view part : {"/cccl/", "/include/thrust/", "/include/cub/", "/include/cuda/", "/include/c++/",
-                                      "/include/crt/", "/cuda_runtime.h", "include/gpucheck/", ".cudafe1."})
+  for (const std::string_view part :
+       {"/cccl/", "/include/thrust/", "/include/cub/", "/include/cuda/", "/include/c++/", "/include/crt/",
+        "/cuda_runtime.h", "/cublas_api.h", "include/gpucheck/", ".cudafe1."})
     if (contains(frame.file, part)) return true;
   return startsWith(name, "gpucheckDetail") || startsWith(frame.file, "/usr/include/");
 }

@@ -10,7 +10,9 @@ namespace {
 
 /// The index of the quote that closes the literal at `open`. The one in 1'000 opens none.
 std::size_t endOfLiteral(std::string_view text, std::size_t open) noexcept {
-  if (text[open] == '\'' && open > 0 && isDigit(text[open - 1])) return open;
+  std::size_t word = open;
+  while (word > 0 && (isNameCharacter(text[word - 1]) || text[word - 1] == '\'')) --word;
+  if (text[open] == '\'' && isDigit(text[word])) return open;
   std::size_t at = open + 1;
   while (at < text.size() && text[at] != text[open]) at += text[at] == '\\' ? 2U : 1U;
   return at;

@@ -25,7 +25,7 @@ LastFailure& lastFailureOf(const Signature& signature, ThreadState& thread) noex
 /// Reports as a check of the call would, but leaves the runtime's last error to the program.
 void report(const Invocation& call, const FailedCall& failed, int status) {
   const Function& function = call.entry->signature->function;
-  const std::vector<SourceFrame> frames = userFrames(failed.stack);
+  const std::vector<SourceFrame> frames = failed.frames();
   const SourceFrame place = frames.empty() ? SourceFrame() : frames.front();
   const bool isChevrons = startsWith(function.name, "__");
   const std::string text = isChevrons ? (failed.kernel.empty() ? "kernel" : failed.kernel) + "<<<...>>>"
@@ -60,7 +60,10 @@ __attribute__((cold, noinline)) void onFailure(const Invocation& call, ThreadSta
                     vendorWords(call, status), openCaptures()};
   for (Capture& capture : failed.captures)
     if (capture.thread == currentThread()) capture.thread = 0;
-  if (startsWith(function.name, "__")) failed.kernel = kernelNameOf(call);
+  if (startsWith(function.name, "__")) {
+    failed.kernel = kernelNameOf(call);
+    failed.launchLine = thread.launchLine;
+  }
   rememberFailed(call, thread, status);
   last = {std::make_shared<const FailedCall>(std::move(failed)), thread.calls};
   thread.failedFunction = &signature;

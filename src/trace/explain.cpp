@@ -66,7 +66,7 @@ void addCall(const Findings& findings, Details& details) {
   const Snapshot& call = failed.call;
   Traced& traced = details.traced;
   Diagnosis& diagnosis = details.diagnosis;
-  const std::vector<SourceFrame> frames = userFrames(failed.stack);
+  const std::vector<SourceFrame> frames = failed.frames();
   traced.function = call.signature->function.name;
   if (!frames.empty()) traced.place = frames.front();
   for (const Value& value : call.values) traced.arguments.push_back({value.name, value.text, value.description()});
@@ -74,7 +74,7 @@ void addCall(const Findings& findings, Details& details) {
   // The headline shows the call already if the check's text names it.
   const bool isShown = calleeIn(details.expression.get()) == traced.function ||
                        (call.signature->does(trait::launches) && contains(details.expression.get(), "<<<"));
-  const std::string place = frames.empty() ? "" : " " + placeText({0, &failed.stack}, false);
+  const std::string place = frames.empty() ? "" : " " + placeText(frames, false);
   const std::string values = valuesText(call);
   const std::string lead = isShown ? "" : nameOf(failed) + place + (values.empty() ? "" : ": ");
   const bool isAskedFor = isShown && diagnosis.cause == Cause::outOfMemory && asksForOneSize(call);  // under `seen`
@@ -131,11 +131,15 @@ void addHoldings(const Findings& findings, Diagnosis& diagnosis) {
 
 void addCallers(const Stack& stack, Details& details) {
   std::vector<SourceFrame> frames = userFrames(stack);
-  // The headline has the check's own frame. Without a line, that is the first.
-  if (!frames.empty() && (frames[0].file.empty() ? contains(frames[0].function, details.function.get())
-                                                 : baseName(frames[0].file) == baseName(details.file.get()) &&
-                                                       std::abs(frames[0].line - details.line) <= 3))
-    frames.erase(frames.begin());
+  // The headline has the check's own frame. Only a kernel's host stub can come before it.
+  const auto isOwn = [&](const SourceFrame& frame) {
+    return frame.file.empty()
+               ? contains(frame.function, details.function.get())
+               : baseName(frame.file) == baseName(details.file.get()) && std::abs(frame.line - details.line) <= 3;
+  };
+  const bool hasStub = frames.size() > 1 && details.call.origin != Origin::call && isOwn(frames[1]);
+  if (hasStub || (!frames.empty() && isOwn(frames[0])))
+    frames.erase(frames.begin(), frames.begin() + (hasStub ? 2 : 1));
   constexpr std::size_t mostInText = 5;
   std::string text;
   for (std::size_t i = 0; i < std::min(frames.size(), mostInText); ++i)

@@ -87,7 +87,8 @@ __attribute__((noinline, flatten)) void rememberLaunch(const Invocation& call, T
   const Kernel& kernel = thread.kernels.kernelOf(call, contextIsSound);
   const LaunchShape shape = shapeOf(call);
   const Word line = std::exchange(thread.launchLine, 0);
-  const Place place = kernel.isLibrarys ? thread.places.placeOf(call) : Place{line != 0 ? line : call.returnAddress};
+  // The launch functions are reached through the toolkit's templates.
+  const Place place = line != 0 && !kernel.isLibrarys ? Place{line} : thread.places.placeOf(call);
   const auto* arguments = static_cast<void* const*>(pointerIn(call.words[call.entry->signature->kernelArguments]));
   queue(call, thread, shape.stream, place, [&](Work& work) {
     work.kernel = &kernel;
@@ -114,10 +115,11 @@ __attribute__((noinline, flatten)) void rememberQueued(const Invocation& call, T
   const Signature& signature = *call.entry->signature;
   const std::optional<Binding> binding =
       signature.stream < 0 ? bindings.of(handleIn(call, 0)) : Binding{streamOf(call)};
-  queue(call, thread, binding ? std::optional(binding->stream) : std::nullopt, {call.returnAddress}, [&](Work& work) {
-    work.pointerMode = binding ? static_cast<int>(binding->pointerMode) : -1;
-    std::memcpy(work.bytes.data(), call.words, signature.parameters.size() * sizeof(Word));
-  });
+  queue(call, thread, binding ? std::optional(binding->stream) : std::nullopt, thread.places.placeOf(call),
+        [&](Work& work) {
+          work.pointerMode = binding ? static_cast<int>(binding->pointerMode) : -1;
+          std::memcpy(work.bytes.data(), call.words, signature.parameters.size() * sizeof(Word));
+        });
 }
 
 void rememberWait(const Invocation& call, ThreadState& thread) {

@@ -158,7 +158,10 @@ std::string frameText(const SourceFrame& frame) {
 }
 
 std::string placeText(const Place& place, bool withCaller) {
-  const Frames frames = userFrames(place.addresses());
+  return placeText(userFrames(place.addresses()), withCaller);
+}
+
+std::string placeText(const Frames& frames, bool withCaller) {
   if (frames.empty()) return "in the toolkit's code";
   const auto text = [](const SourceFrame& f) { return f.file.empty() ? shortened(f.function) : positionOf(f); };
   const std::string caller = withCaller && frames.size() > 1 ? " (from " + text(frames[1]) + ")" : "";

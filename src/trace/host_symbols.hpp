@@ -17,5 +17,6 @@ std::string frameText(const SourceFrame& frame);
 
 /// "at main.cu:21", and its caller after that, since the first is often in a wrapper. "in main" if there is no line.
 std::string placeText(const Place& place, bool withCaller = true);
+std::string placeText(const std::vector<SourceFrame>& frames, bool withCaller);
 
 }  // namespace gpucheck::detail::trace

@@ -195,7 +195,8 @@ void addFindings(const Suspect& suspect, bool isOnlyOne, Diagnosis& diagnosis) {
   const std::string whose = isOnlyOne ? "" : "in the first, ";
   for (const BrokenRule& rule : suspect.rules)
     diagnosis.seen.push_back(whose + rule.fill(rule.rule->finding, *suspect.call));
-  if (!suspect.rules.empty()) diagnosis.advise(suspect.rules[0].fill(suspect.rules[0].rule->advice, *suspect.call));
+  if (!suspect.rules.empty())
+    diagnosis.adviseFirst(suspect.rules[0].fill(suspect.rules[0].rule->advice, *suspect.call));
   // Where no pointer stands out, their sizes show how far an index may go.
   int shown = 0;
   for (const PointerArgument& argument : suspect.pointers) {
@@ -205,9 +206,11 @@ void addFindings(const Suspect& suspect, bool isOnlyOne, Diagnosis& diagnosis) {
       diagnosis.seen.push_back(
           fmt::format("{}{} is {}{}", whose, argument.name, argument.pointer.description(), argument.remark));
   }
-  if (suspect.doubt == Doubt::large) diagnosis.advise("if the kernel computes its index in an int, use a 64-bit type");
+  if (suspect.doubt == Doubt::large)
+    diagnosis.adviseFirst("if the kernel computes its index in an int, use a 64-bit type");
   if (suspect.doubt != Doubt::bad && suspect.work.signature->function.library == GPUCHECK_LIBRARY_CUSPARSE)
-    diagnosis.advise("cuSPARSE does not check a matrix's offsets and indices, and faults on any that are out of range");
+    diagnosis.adviseFirst(
+        "cuSPARSE does not check a matrix's offsets and indices, and faults on any that are out of range");
 }
 
 Suspects gather(const Driver* driver, void* context) {

@@ -1,6 +1,9 @@
 #include "trace/thread.hpp"
 
+#include <algorithm>
+
 #include "support/memory.hpp"
+#include "trace/host_symbols.hpp"
 
 namespace gpucheck::detail::trace {
 namespace {
@@ -43,6 +46,16 @@ __attribute__((cold, noinline)) ThreadState* firstState() noexcept {
 }
 
 }  // namespace
+
+std::vector<SourceFrame> FailedCall::frames() const {
+  std::vector<SourceFrame> all = userFrames(stack);
+  const std::vector<SourceFrame> launch = launchLine != 0 ? userFrames({launchLine}) : std::vector<SourceFrame>();
+  const auto own = std::find_if(all.begin(), all.end(), [&](const SourceFrame& frame) {
+    return !launch.empty() && frame.function == launch.front().function;
+  });
+  if (own != all.end()) all.erase(all.begin(), own);
+  return all;
+}
 
 ThreadState* threadState() noexcept {
   ThreadState* state = ownState;

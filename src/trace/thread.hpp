@@ -19,7 +19,11 @@ struct FailedCall {
   Stack stack;
   std::vector<std::string> words{};  // the vendor's
   std::vector<Capture> captures{};   // those open at the time
-  std::string kernel{};              // of a launch
+  std::string kernel{};              // of a <<<>>>,
+  Word launchLine = 0;               // and where that stands
+
+  /// The user's, without a kernel's host stub.
+  [[nodiscard]] std::vector<SourceFrame> frames() const;
 };
 
 /// The latest failure of one library. Times are counts of the thread's traced calls.

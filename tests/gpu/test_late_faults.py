@@ -76,7 +76,10 @@ def test_two_plugins_have_one_locator(tmp_path):
 
 def test_a_compressed_dump():
     flags = "skip_global_memory,skip_shared_memory,skip_local_memory,skip_abort,gzip_compress"
-    assert_noticed(run(built("LATE_FAULTS"), "wrapper", env=ON | {"CUDA_COREDUMP_GENERATION_FLAGS": flags}), ANSWER)
+    result = run(built("LATE_FAULTS"), "wrapper", env=ON | {"CUDA_COREDUMP_GENERATION_FLAGS": flags})
+    if "unknown coredump flag" in result.stderr:
+        pytest.skip("this driver compresses no dumps")
+    assert_noticed(result, ANSWER)
 
 
 @pytest.mark.parametrize("_", RUNS[:30])

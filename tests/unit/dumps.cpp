@@ -44,7 +44,7 @@ struct Answer {
 
 }  // namespace
 
-TEST_CASE("the six dumps give their known answers, and no guess") {
+TEST_CASE("real dumps give their known answers, and no guess") {
   const Index3 zero{};
   for (const Answer& answer : {
            Answer{"gather", "illegal address", "gather(float*, long)", {20}, Index3{2, 0, 0}, {}},
@@ -68,6 +68,13 @@ TEST_CASE("the six dumps give their known answers, and no guess") {
   CHECK(readDump(pathOf("scatter")).function == "put(float*, long)");
 }
 
+TEST_CASE("a store that overflows the stack is named so, with its launch") {
+  const Fault fault = readDump(pathOf("recursion"));
+  CHECK(fault.kind == "stack overflow");
+  CHECK(fault.function == "descend(float const*, int)");
+  CHECK((fault.blockSize == Index3{32, 1, 1} && fault.arguments.at(1) == "200"));
+}
+
 TEST_CASE("an empty, foreign or truncated file gets an error that says so") {
   const std::string dump = bytesOf("gather");
   CHECK(has(outcomeOf(""), "empty"));
@@ -83,7 +90,7 @@ TEST_CASE("seeded damage gives a fault or an error, and never a crash") {
   std::mt19937 random(1);
   int errors = 0;
   int faults = 0;
-  for (const char* name : {"gather", "scatter", "asserts"}) {
+  for (const char* name : {"gather", "scatter", "recursion"}) {
     const std::string original = bytesOf(name);
     Elf64_Ehdr header{};
     std::memcpy(&header, original.data(), sizeof header);

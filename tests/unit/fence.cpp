@@ -31,7 +31,7 @@ FenceTimings proofLasting(Microseconds time) {
 TEST_CASE("threads that wait together share one stream and one proof") {
   Fence fence = fenceWith(proofLasting(forEver));
   std::vector<std::thread> threads(8);
-  for (std::thread& thread : threads) thread = std::thread([&] { fence.afterWait(true); });
+  for (std::thread& thread : threads) thread = std::thread([&] { fence.afterWait(); });
   for (std::thread& thread : threads) thread.join();
   CHECK(standIn()->streamsMade == 1);
   CHECK(standIn()->eventsRecorded == 1);
@@ -39,10 +39,10 @@ TEST_CASE("threads that wait together share one stream and one proof") {
 
 TEST_CASE("a proof that has run out is renewed at every wait, however busy the queue is") {
   FenceTimings timings = proofLasting(0);
-  timings.patience = millisecond;
+  timings.patience = timings.stuckPatience = millisecond;
   Fence fence = fenceWith(timings);
   standIn()->queueIsBusy = true;
-  for (int i = 0; i < 5; ++i) CHECK(fence.afterWait(false) == 0);
+  for (int i = 0; i < 5; ++i) CHECK(fence.afterWait() == 0);
   standIn()->queueIsBusy = false;
   CHECK(standIn()->eventsRecorded >= 3);
 }
@@ -52,9 +52,9 @@ TEST_CASE("a proof that is getting old is renewed without waiting") {
   timings.renewAfter = 0;
   timings.patience = forEver;
   Fence fence = fenceWith(timings);
-  fence.afterWait(false);
+  fence.afterWait();
   standIn()->queueIsBusy = true;
-  for (int i = 0; i < 5; ++i) fence.afterWait(false);
+  for (int i = 0; i < 5; ++i) fence.afterWait();
   standIn()->queueIsBusy = false;
   CHECK(standIn()->eventsRecorded == 2);
 }
@@ -63,7 +63,7 @@ TEST_CASE("a driver that does not hold faults back is left alone") {
   FenceTimings timings;
   timings.unneededFrom = 13000;
   Fence fence = fenceWith(timings);
-  CHECK(fence.afterWait(true) + fence.drain() == 0);
+  CHECK(fence.afterWait() + fence.drain() == 0);
   CHECK(standIn()->eventsRecorded + standIn()->contextDrains == 0);
 }
 
@@ -74,11 +74,9 @@ TEST_CASE("a driver before 555 is given the switches that it has") {
 
 // Last, since the stand-in's context stays dead.
 TEST_CASE("a held fault is waited for") {
-  FenceTimings timings;
-  timings.patience = oneSecond;
-  Fence fence = fenceWith(timings);
-  CHECK(fence.afterWait(false) == 0);
+  Fence fence = fenceWith({});
+  CHECK(fence.afterWait() == 0);
   standIn()->fault();
-  CHECK(fence.afterWait(false) == 700);
+  CHECK(fence.afterWait() == 700);
   fence.settle();
 }

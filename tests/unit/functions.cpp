@@ -14,7 +14,7 @@ TEST_CASE("the callee is found past assignments, parentheses, scopes and forms")
        {"cudaMalloc(&p, 1)", "::cudaMalloc(&p, 1)", "(cudaMalloc(&p, 1))", "s = cudaMalloc(&p, 1)",
         "(a->b[i == 2] = c = ::cudaMalloc (&p, f(\")\", ')')))", "cudaMalloc<std::pair<int, int>>(&p, 1'000)",
         "gpucheck::tolerate(cudaMalloc(&p, 1), cudaErrorMemoryAllocation)", "cudaMalloc, &p, 1",
-        "tolerate(GPUCHECK_ARGS(cudaMalloc, &p, 1), x)"})
+        "tolerate(GPUCHECK_ARGS(cudaMalloc, &p, 1), x)", "cudaMalloc(&p, 0xff'ff)"})
     CHECK_MESSAGE(calleeIn(text) == "cudaMalloc", std::string(text));
 }
 

@@ -28,6 +28,9 @@ class Cubin {
   /// Fills in the function, its frames and its kernel, if the address is in this module.
   void explain(std::uint64_t address, Fault& fault) const;
 
+  /// Whether the instruction there loads or stores at a fixed distance from the stack pointer.
+  [[nodiscard]] bool usesOwnFrameAt(std::uint64_t address) const;
+
  private:
   struct Function {
     const char* name;

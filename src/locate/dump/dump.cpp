@@ -37,6 +37,7 @@ struct LaneRow {
 // CUDBGException_t, from the toolkit's cudadebugger.h.
 constexpr std::uint32_t outOfRange = 5;
 constexpr std::uint32_t misaligned = 6;
+constexpr std::uint32_t stackOverflow = 9;
 constexpr std::uint32_t assertion = 12;
 constexpr std::uint64_t instructionBytes = 16;
 
@@ -53,7 +54,7 @@ std::string kindOf(std::uint32_t exception) {
     case 8:
     case 23:
     case 24: return "invalid program counter";
-    case 9:
+    case stackOverflow:
     case 35: return "stack overflow";
     case 10:
     case 14:
@@ -201,6 +202,9 @@ Fault readDump(const std::string& path) try {
     if (section.kind != Kind::cubin) continue;
     const Cubin cubin(dump.bytes(section));
     if (fault.function.empty() && finding.pc != 0) cubin.explain(finding.pc, fault);
+    // A function's own frame is out of range only if the stack has run out.
+    if (fault.kind == kindOf(outOfRange) && finding.pc != 0 && cubin.usesOwnFrameAt(finding.pc))
+      fault.kind = kindOf(stackOverflow);
     if (fault.kernel.empty() && finding.entry != 0) fault.kernel = cubin.kernelAt(finding.entry);
     if (fault.arguments.empty()) fault.arguments = cubin.argumentsOf(finding.entry, fault.parameterBytes);
     if ((!fault.function.empty() || finding.pc == 0) && (!fault.kernel.empty() || finding.entry == 0)) return fault;

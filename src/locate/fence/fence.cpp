@@ -66,21 +66,19 @@ bool Fence::hasSeveralDevices() const noexcept {
   return succeeded(driver_.deviceGetCount(&count)) && count > 1;
 }
 
-int Fence::afterWait(bool deviceIsIdle) noexcept {
-  return fence(deviceIsIdle ? Need::proofWhileIdle : Need::recentProof);
-}
+int Fence::afterWait() noexcept { return fence(Need::recentProof); }
 
 int Fence::afterStreamWait(cu::CUstream stream) noexcept {
   cu::CUcontext context = nullptr;
   // The default streams are small numbers, and belong to the current context.
   const bool isCreated = reinterpret_cast<std::uintptr_t>(stream) > 2;
-  if (!isCreated || !succeeded(driver_.streamGetCtx(stream, &context))) return afterWait(false);
-  return inContext(context, [this] { return afterWait(false); });
+  if (!isCreated || !succeeded(driver_.streamGetCtx(stream, &context))) return afterWait();
+  return inContext(context, [this] { return afterWait(); });
 }
 
 int Fence::afterEventWait() noexcept {
-  if (currentContext(driver_) != nullptr && !hasSeveralDevices()) return afterWait(false);
-  return inEachContext([this] { return afterWait(false); });
+  if (currentContext(driver_) != nullptr && !hasSeveralDevices()) return afterWait();
+  return inEachContext([this] { return afterWait(); });
 }
 
 int Fence::drain() noexcept {
@@ -119,7 +117,7 @@ int Fence::fence(Need need) noexcept {
     watch.provenAt = longAgo;
     watch.recordedAt = 0;
     watch.stream = watch.event = nullptr;
-    watch.outlivedDump = false;
+    watch.isStuck = watch.outlivedDump = false;
     watch.contextId = id;
   }
   const RelaxedCapture relaxed(driver_);
@@ -134,23 +132,24 @@ int Fence::prove(Watch& watch, Need need, Microseconds waitEnded) noexcept {
   if (watch.recordedAt != 0 && driver_.eventQuery(watch.event) != DriverStatus::notReady) {
     if (const int fault = faultIn(watch)) return fault;
     watch.provenAt = std::max(watch.provenAt.load(), std::exchange(watch.recordedAt, 0));
+    watch.isStuck = false;
   }
   if (covers(watch.provenAt)) {
     if (watch.recordedAt == 0 && waitEnded - watch.provenAt >= timings_.renewAfter) record(watch);
     return 0;
   }
 
+  const Microseconds patience = watch.isStuck ? timings_.stuckPatience : timings_.patience;
   const bool isOnItsWay = (watch.recordedAt != 0 && covers(watch.recordedAt)) || record(watch);
   if (!isOnItsWay) {
     if (const int fault = faultCodeIn(contextHealth(driver_))) return fault;
-    waitUntil(dumpHasBegun_, timings_.patience, 200);
+    waitUntil(dumpHasBegun_, patience, 200);
   }
-  const bool isComplete =
-      isOnItsWay && completes(watch.event, need == Need::proofWhileIdle ? timings_.idlePatience : timings_.patience);
+  const bool isComplete = isOnItsWay && completes(watch.event, patience);
   if (const int fault = faultIn(watch)) return fault;
+  watch.isStuck = !isComplete;
   // Without an answer, only the kernels that ended well before now are cleared.
-  watch.provenAt =
-      isComplete ? std::exchange(watch.recordedAt, 0) : steadyTime() - timings_.patience / 2 - timings_.proofLasts;
+  watch.provenAt = isComplete ? std::exchange(watch.recordedAt, 0) : steadyTime() - patience / 2 - timings_.proofLasts;
   return 0;
 }
 

@@ -22,10 +22,11 @@ struct FenceTimings {
   Microseconds proofLasts = 3500;
   /// When the next event is recorded, without waiting for it, so that a busy program never has to.
   Microseconds renewAfter = 1500;
-  /// How long an event may be stuck behind other streams' work before the dump writer's absence is taken as proof.
-  Microseconds patience = 20 * millisecond;
-  /// The same after a wait for the whole device, when little else can hold it up.
-  Microseconds idlePatience = 200 * millisecond;
+  /// How long an event may take before the dump writer's absence is taken as proof. On a busy or a shared GPU, both are
+  /// late. Only a kernel that waits for the host can hold the event up for good.
+  Microseconds patience = 2 * oneSecond;
+  /// The same while events are known to be held up, so that such a program does not crawl.
+  Microseconds stuckPatience = 200 * millisecond;
   /// For running kernels, before a context goes.
   Microseconds drain = 2 * oneSecond;
   Microseconds dump = 30 * oneSecond;
@@ -44,7 +45,7 @@ class Fence {
   Fence(const cu::Api& driver, bool (*dumpHasBegun)() noexcept, const FenceTimings& timings = {}) noexcept;
 
   /// For after a wait in the current context has succeeded.
-  int afterWait(bool deviceIsIdle) noexcept;
+  int afterWait() noexcept;
   /// For a stream, which may belong to another context.
   int afterStreamWait(cu::CUstream stream) noexcept;
   /// For an event, whose context the driver does not tell.
@@ -70,10 +71,11 @@ class Fence {
     cu::CUstream stream = nullptr;
     cu::CUevent event = nullptr;
     Microseconds recordedAt = 0;  // 0 unless the event is on its way
-    bool outlivedDump = false;    // the dump was another context's
+    bool isStuck = false;
+    bool outlivedDump = false;  // the dump was another context's
   };
 
-  enum class Need { recentProof, proofWhileIdle, freshProof };
+  enum class Need { recentProof, freshProof };
 
   int fence(Need need) noexcept;
   int prove(Watch& watch, Need need, Microseconds waitEnded) noexcept;

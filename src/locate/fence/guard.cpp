@@ -19,7 +19,7 @@
 namespace gpucheck::detail {
 namespace {
 
-enum class Role { none, lookUp, deviceWait, streamWait, eventWait, copy, destroy, retain, release };
+enum class Role { none, lookUp, streamWait, eventWait, otherWait, destroy, retain, release };
 
 // The functions that are guarded take at most eight arguments, all of which travel as words.
 using Word = std::uintptr_t;
@@ -52,10 +52,9 @@ Role roleOf(std::string_view name) noexcept {
   if (function.name == "cuDevicePrimaryCtxRetain") return Role::retain;
   if (function.name == "cuDevicePrimaryCtxRelease") return Role::release;
   if (function.does(trait::destroysContext)) return Role::destroy;
-  if (function.does(trait::waitsForDevice)) return Role::deviceWait;
   if (function.does(trait::waitsForStream)) return Role::streamWait;
   if (function.does(trait::waitsForEvent)) return Role::eventWait;
-  return function.does(trait::waits) && function.library <= GPUCHECK_LIBRARY_DRIVER ? Role::copy : Role::none;
+  return function.does(trait::waits) && function.library <= GPUCHECK_LIBRARY_DRIVER ? Role::otherWait : Role::none;
 }
 
 bool dumpHasBegun() noexcept {
@@ -123,7 +122,7 @@ int afterSuccess(Role role, Word first, Word second) noexcept {
   return withFence([=](Fence& fence) {
     drainBeforeDriverExits();
     if (role == Role::streamWait) return fence.afterStreamWait(reinterpret_cast<cu::CUstream>(first));
-    return role == Role::eventWait ? fence.afterEventWait() : fence.afterWait(role == Role::deviceWait);
+    return role == Role::eventWait ? fence.afterEventWait() : fence.afterWait();
   });
   // NOLINTEND(performance-no-int-to-ptr)
 }
