@@ -43,6 +43,7 @@
 #include "error/output.cpp"
 #include "error/record.cpp"
 #include "error/settings.cpp"
+#include "error/views.cpp"
 
 #include "policy/ending.cpp"
 #include "policy/fold.cpp"

@@ -25,7 +25,7 @@ test_deps = [base_test_deps, gpucheck_dep]
 # What the folders below build and know, by the names under which the tests look it up.
 programs = {}
 link = [gpucheck_lib.full_path(), '-Wl,-rpath,' + fs.parent(gpucheck_lib.full_path())]
-link += is_static ? ['-lfmt'] + system_libs : []
+link += is_static ? system_libs : []
 facts = {'CXX': ' '.join(cpp.cmd_array()), 'LINK': ' '.join(link), 'SANITIZER': get_option('b_sanitize'), 'TOOLKIT_FLAGS': ''}
 
 subdir('stand_in')

@@ -6,6 +6,7 @@ foreach _ : cmake_dir.split('/')
   to_prefix += '..'
 endforeach
 
+install_data('gpucheck-usage.cmake', install_dir: cmake_dir)
 foreach name : ['gpucheck-config.cmake', 'gpucheck-config-version.cmake']
   configure_file(
     input: name + '.in',
@@ -21,6 +22,7 @@ foreach name : ['gpucheck-config.cmake', 'gpucheck-config-version.cmake']
       'SUFFIX': is_static ? '.a' : '.so',
       'SYSTEM_LIBS': ' '.join(system_libs),
       'HAS_LOCATE': has_locate ? 'TRUE' : 'FALSE',
+      'HAS_TRACE': has_trace ? 'TRUE' : 'FALSE',
     },
   )
 endforeach

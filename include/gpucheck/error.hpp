@@ -1,18 +1,13 @@
 // A diagnosed failure, and the exceptions that carry one.
 #pragma once
 
+#include <cstddef>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <system_error>
 
 #include "detail/config.h"
-
-// An Error never reaches the device, but cuda::std::expected is device code too, and nvcc warns unless it could.
-#ifdef __CUDACC__
-#define GPUCHECK_DETAIL_ANYWHERE __host__ __device__
-#else
-#define GPUCHECK_DETAIL_ANYWHERE
-#endif
 
 namespace gpucheck {
 
@@ -76,6 +71,61 @@ GPUCHECK_DETAIL_API void release(Record* record) noexcept;
 /// One pointer to a shared, immutable record. What the accessors return lives as long as any copy does.
 class GPUCHECK_DETAIL_API Error {
  public:
+  template <class T>
+  class List {
+   public:
+    constexpr List() noexcept = default;
+    constexpr List(const T* first, std::size_t count) noexcept : first_(first), count_(count) {}
+
+    [[nodiscard]] constexpr const T* begin() const noexcept { return first_; }
+    [[nodiscard]] constexpr const T* end() const noexcept { return first_ + count_; }
+    [[nodiscard]] constexpr std::size_t size() const noexcept { return count_; }
+    [[nodiscard]] constexpr bool empty() const noexcept { return count_ == 0; }
+    constexpr const T& operator[](std::size_t index) const noexcept { return first_[index]; }
+
+   private:
+    const T* first_ = nullptr;
+    std::size_t count_ = 0;
+  };
+
+  struct Argument {
+    std::string_view name{};
+    std::string_view value{};
+    std::string_view is{};  // what a pointer or a handle is, if the trace knows
+  };
+
+  // Later releases may add members at the ends of these three.
+
+  /// The CUDA call that failed, as the trace saw it.
+  struct Call {
+    std::string_view function{};
+    Location at{"", 0, ""};
+    List<Argument> arguments{};
+  };
+
+  struct Device {
+    int index = 0;
+    std::string_view name{};
+    int sm = 0;  // 90 for compute capability 9.0
+    unsigned long long freeBytes = 0;
+    unsigned long long totalBytes = 0;  // 0 if the memory was not read
+  };
+
+  /// What the locator found. Whatever it could not establish is empty.
+  struct Fault {
+    std::string_view kind{};
+    std::string_view kernel{};
+    std::string_view function{};
+    List<Location> frames{};  // the faulting line, then each place where it was inlined
+    List<unsigned> block{};   // x, y and z, as are the next three
+    List<unsigned> thread{};
+    List<unsigned> gridSize{};
+    List<unsigned> blockSize{};
+    List<std::string_view> arguments{};
+    std::string_view dump{};  // its path, if it was kept
+  };
+
+  // An Error never reaches the device, but cuda::std::expected is device code too, and nvcc warns unless it could.
   GPUCHECK_DETAIL_ANYWHERE Error(const Error& other) noexcept : record_(other.record_) {
 #ifndef __CUDA_ARCH__
     if (record_ != nullptr) detail::retain(record_);
@@ -101,6 +151,25 @@ class GPUCHECK_DETAIL_API Error {
   /// The caller's text, or empty.
   [[nodiscard]] const std::string& message() const noexcept;
   [[nodiscard]] Cause cause() const noexcept;
+
+  // The rest of the report, under the names of its JSON fields. What it lacks is empty, or null.
+  [[nodiscard]] std::string_view statusName() const noexcept;
+  [[nodiscard]] std::string_view description() const noexcept;
+  [[nodiscard]] std::string_view summary() const noexcept;
+  [[nodiscard]] List<std::string_view> seen() const noexcept;
+  [[nodiscard]] std::string_view advice() const noexcept;
+  [[nodiscard]] const Device* device() const noexcept;
+  /// Those of GPUCHECK_ARGS, as written. Without them, those of call().
+  [[nodiscard]] List<Argument> arguments() const noexcept;
+  [[nodiscard]] const Call* call() const noexcept;
+  [[nodiscard]] List<Location> callers() const noexcept;
+  [[nodiscard]] List<std::string_view> work() const noexcept;
+  [[nodiscard]] const Fault* fault() const noexcept;
+  [[nodiscard]] std::size_t folded() const noexcept;
+  [[nodiscard]] std::string_view host() const noexcept;
+  /// -1 outside an MPI job.
+  [[nodiscard]] int rank() const noexcept;
+
   /// The text report, without colour or a final newline.
   [[nodiscard]] std::string report() const;
 

@@ -21,6 +21,12 @@ struct Abort {
   [[noreturn]] GPUCHECK_DETAIL_API static void onFailure(const Error& error) noexcept;
 };
 
+/// Reports, ends the MPI job if there is one, and calls exit(EXIT_FAILURE).
+struct Exit {
+  static constexpr bool neverReturns = true;
+  [[noreturn]] GPUCHECK_DETAIL_API static void onFailure(const Error& error) noexcept;
+};
+
 /// Reports and carries on. The check yields true on success.
 struct Warn {
   static constexpr bool onSuccess() noexcept { return true; }
@@ -47,9 +53,10 @@ inline constexpr bool returnsValue<Policy, T, std::void_t<decltype(Policy::onSuc
 // A template, so that a user's default policy need only be declared before this header and defined before its use.
 template <class Policy>
 struct Default {
-  static_assert(detail::neverReturns<Policy>,
-                "gpucheck: GPUCHECK_POLICY must never return, or a failure could pass unseen. Use Throw or Abort, and "
-                "name other policies at the check.");
+  static_assert(
+      detail::neverReturns<Policy>,
+      "gpucheck: GPUCHECK_POLICY must never return, or a failure could pass unseen. Use Throw, Abort or Exit, and "
+      "name other policies at the check.");
   static constexpr bool neverReturns = true;
   static void onFailure(const Error& error) { Policy::onFailure(error); }
 };
@@ -57,12 +64,12 @@ struct Default {
 }  // namespace detail
 }  // namespace gpucheck
 
-#ifndef GPUCHECK_POLICY
-#ifdef __cpp_exceptions
+#ifdef GPUCHECK_POLICY
+#define GPUCHECK_DETAIL_POLICY_IS_CHOSEN
+#elif defined(__cpp_exceptions)
 #define GPUCHECK_POLICY ::gpucheck::Throw
 #else
 #define GPUCHECK_POLICY ::gpucheck::Abort
-#endif
 #endif
 
 #define GPUCHECK_DETAIL_DEFAULT ::gpucheck::detail::Default<GPUCHECK_POLICY>

@@ -18,6 +18,10 @@ using ReportHandler = void (*)(const Error& error);
 /// Sends reports to `handler`, one at a time, and returns the previous handler. nullptr restores printReport.
 GPUCHECK_DETAIL_API ReportHandler setReportHandler(ReportHandler handler) noexcept;
 
+/// The same, for a handler that is given `user` with each report. Once another handler has been set, this one is not
+/// running, so `user` may go.
+GPUCHECK_DETAIL_API void setReportHandler(void (*handler)(const Error& error, void* user), void* user) noexcept;
+
 using AbortHook = void (*)(int exitCode);
 
 /// Runs `hook` once before gpucheck ends the process: after the report, before MPI_Abort. Returns the previous hook.

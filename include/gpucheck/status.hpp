@@ -41,6 +41,19 @@ enum class CudnnStatus {
 enum class NcclStatus {
 #include "tables/nccl.def"
 };
+// Not NppStatus: that is NPP's own name, and `using namespace gpucheck` would make it ambiguous.
+enum class NppResult {
+#include "tables/npp.def"
+};
+enum class NvjpegStatus {
+#include "tables/nvjpeg.def"
+};
+enum class NvjitlinkStatus {
+#include "tables/nvjitlink.def"
+};
+enum class NvmlStatus {
+#include "tables/nvml.def"
+};
 #undef GPUCHECK_DETAIL_ROW
 
 /// What statuses of different libraries have in common: `errorCode(status) == Condition::outOfMemory`.
@@ -159,7 +172,7 @@ struct std::is_error_condition_enum<gpucheck::Condition> : std::true_type {};
 
 // A vendor's enum is recognised without its header, by an enumerator that only it has. The push and pop let a project
 // that stands in for the runtime with macros include this file too.
-#define GPUCHECK_DETAIL_LIBRARY(Enum, id, vendorSuccess)                                      \
+#define GPUCHECK_DETAIL_LIBRARY(id, Enum, vendorSuccess, guard, Type)                         \
   template <>                                                                                 \
   struct std::is_error_code_enum<gpucheck::Enum> : std::true_type {};                         \
   template <>                                                                                 \
@@ -169,15 +182,6 @@ struct std::is_error_condition_enum<gpucheck::Condition> : std::true_type {};
       : gpucheck::detail::BuiltIn<id> {};
 #pragma push_macro("cudaSuccess")
 #undef cudaSuccess
-GPUCHECK_DETAIL_LIBRARY(CudaStatus, GPUCHECK_LIBRARY_CUDA, cudaSuccess)
-GPUCHECK_DETAIL_LIBRARY(DriverStatus, GPUCHECK_LIBRARY_DRIVER, CUDA_SUCCESS)
-GPUCHECK_DETAIL_LIBRARY(CublasStatus, GPUCHECK_LIBRARY_CUBLAS, CUBLAS_STATUS_SUCCESS)
-GPUCHECK_DETAIL_LIBRARY(CufftStatus, GPUCHECK_LIBRARY_CUFFT, CUFFT_SUCCESS)
-GPUCHECK_DETAIL_LIBRARY(CusparseStatus, GPUCHECK_LIBRARY_CUSPARSE, CUSPARSE_STATUS_SUCCESS)
-GPUCHECK_DETAIL_LIBRARY(CurandStatus, GPUCHECK_LIBRARY_CURAND, CURAND_STATUS_SUCCESS)
-GPUCHECK_DETAIL_LIBRARY(CusolverStatus, GPUCHECK_LIBRARY_CUSOLVER, CUSOLVER_STATUS_SUCCESS)
-GPUCHECK_DETAIL_LIBRARY(NvrtcStatus, GPUCHECK_LIBRARY_NVRTC, NVRTC_SUCCESS)
-GPUCHECK_DETAIL_LIBRARY(CudnnStatus, GPUCHECK_LIBRARY_CUDNN, CUDNN_STATUS_SUCCESS)
-GPUCHECK_DETAIL_LIBRARY(NcclStatus, GPUCHECK_LIBRARY_NCCL, ncclSuccess)
+GPUCHECK_DETAIL_LIBRARIES(GPUCHECK_DETAIL_LIBRARY)
 #pragma pop_macro("cudaSuccess")
 #undef GPUCHECK_DETAIL_LIBRARY

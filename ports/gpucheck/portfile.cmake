@@ -1,14 +1,18 @@
 # An overlay port: it builds the checkout that it lies in.
 get_filename_component(SOURCE_PATH "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
 
-set(locate disabled)
-if("locate" IN_LIST FEATURES)
-  set(locate enabled)
-endif()
+set(features "")
+foreach(feature locate trace)
+  if(feature IN_LIST FEATURES)
+    list(APPEND features -D${feature}=enabled)
+  else()
+    list(APPEND features -D${feature}=disabled)
+  endif()
+endforeach()
 
 vcpkg_configure_meson(
   SOURCE_PATH "${SOURCE_PATH}"
-  OPTIONS -Dlocate=${locate} -Dfortran=disabled -Dpkgconfig.relocatable=false
+  OPTIONS ${features} -Dfortran=disabled -Dpkgconfig.relocatable=false
 )
 vcpkg_install_meson()
 vcpkg_fixup_pkgconfig()

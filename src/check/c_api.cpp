@@ -1,7 +1,10 @@
 #include <gpucheck/gpucheck.h>
 
-#include <gpucheck/detail/compat.hpp>
+#include <gpucheck/gpucheck.hpp>
+#include <string>
 
+#include "error/record.hpp"
+#include "policy/handler.hpp"
 #include "status/tables.hpp"
 
 namespace {
@@ -22,13 +25,34 @@ const char* gpucheckDescribe(GpucheckLibrary library, int status) {
 
 GpucheckAbortHook gpucheckSetAbortHook(GpucheckAbortHook hook) { return gpucheck::setAbortHook(hook); }
 
-void gpucheckDetailFail(GpucheckAction action, int library, int status, int runtimeVersion, const char* message,
-                        const char* expression, const char* file, int line, const char* function) {
+void gpucheckSetReportHandler(GpucheckReportHandler handler, void* user) {
+  using namespace gpucheck;
+  const auto call = [](const detail::BoundHandler& self, const Error& error) {
+    const std::string text = error.report();
+    const std::string json = toJson(error);
+    const detail::Details& details = detail::detailsOf(error);
+    const bool isBuiltIn = details.library > 0 && details.library != detail::ownLibrary;
+    const Location where = error.location();
+    const GpucheckReport report{text.c_str(),        json.c_str(), name(error.cause()),
+                                where.file(),        where.line(), isBuiltIn ? details.library : 0,
+                                details.code.value()};
+    reinterpret_cast<GpucheckReportHandler>(self.function)(&report, self.user);
+  };
+  detail::setBoundHandler({call, reinterpret_cast<void (*)()>(handler), user});
+}
+
+void gpucheckDetailAct(GpucheckDetailAction action, int library, int status, int runtimeVersion, const char* message,
+                       const char* expression, const char* file, int line, const char* function) {
   using namespace gpucheck;
   Error error = detail::diagnosedError({&libraryNumbered(library), status, detail::Origin::call, runtimeVersion},
                                        {line, file, function, expression});
   if (!detail::textOf(message).empty()) error = detail::withMessage(error, message);
-  if (action == GPUCHECK_ACTION_EXIT) detail::Exit::onFailure(error);
-  if (action != GPUCHECK_ACTION_WARN) Abort::onFailure(error);
-  Warn::onFailure(error);
+  switch (action) {
+    case GPUCHECK_DETAIL_DO_WARN: Warn::onFailure(error); return;
+    case GPUCHECK_DETAIL_DO_RETURN: detail::warnOfBlindReturn(error); return;
+    case GPUCHECK_DETAIL_DO_EXPLAIN: detail::deliver(error); return;
+    case GPUCHECK_DETAIL_DO_THROW: error.raise();
+    case GPUCHECK_DETAIL_DO_EXIT: Exit::onFailure(error);
+    case GPUCHECK_DETAIL_DO_ABORT: Abort::onFailure(error);
+  }
 }

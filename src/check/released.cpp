@@ -1,5 +1,8 @@
 // Entry points that only programs compiled against the headers of 1.0 call.
+#include <gpucheck/gpucheck.h>
+
 #include <gpucheck/detail/injection.hpp>
+#include <gpucheck/policy.hpp>
 #include <string>
 
 #include "evidence/libraries.hpp"
@@ -9,7 +12,19 @@ extern "C" GPUCHECK_DETAIL_API void gpucheckDetailForgetCudnnMessage() {
   gpucheck::detail::ifMemoryAllows(gpucheck::detail::forgetCudnnMessage);
 }
 
+extern "C" GPUCHECK_DETAIL_API void gpucheckDetailFail(GpucheckAction action, int library, int status,
+                                                       int runtimeVersion, const char* message, const char* expression,
+                                                       const char* file, int line, const char* function) {
+  gpucheckDetailAct(gpucheckDetailActionOf(action), library, status, runtimeVersion, message, expression, file, line,
+                    function);
+}
+
 namespace gpucheck::detail {
+
+// What detail::Exit::onFailure was called. Declaring that struct here would hide the public one.
+[[noreturn]] GPUCHECK_DETAIL_API void exitOfFirstRelease(const Error& error) noexcept
+    asm("_ZN8gpucheck6detail4Exit9onFailureERKNS_5ErrorE");
+void exitOfFirstRelease(const Error& error) noexcept { Exit::onFailure(error); }
 
 struct InjectionPlan {
   Failure failure;

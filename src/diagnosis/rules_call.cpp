@@ -84,10 +84,12 @@ Verdict wrongArchitecture(const Call& call, const Evidence& evidence) {
   // NCCL logs this code for its optional kernels even when all is well.
   const bool isHidden =
       call.library != GPUCHECK_LIBRARY_NCCL && hiddenEntry(call, evidence, DriverStatus::noBinaryForGpu) != nullptr;
+  // These two mean by it that the options do not fit: nvJitLink's inputs, or nvJPEG's hardware decoder.
+  const bool isOfOptions = call.library == GPUCHECK_LIBRARY_NVJITLINK || call.library == GPUCHECK_LIBRARY_NVJPEG;
   if (returned(call, CudaStatus::noKernelImageForDevice)) {
     diagnosis.summary = "the program has no code for this GPU";
     if (sm > 0) diagnosis.advice = architectureAdvice(sm, call.runtimeVersion);
-  } else if (isHidden || endsWith(statusName(call), "ARCH_MISMATCH")) {
+  } else if (isHidden || (endsWith(statusName(call), "ARCH_MISMATCH") && !isOfOptions)) {
     diagnosis.summary = "the library has no code for this operation on this GPU";
   } else {
     return std::nullopt;
@@ -99,7 +101,8 @@ Verdict wrongArchitecture(const Call& call, const Evidence& evidence) {
 
 Verdict mismatchedLibraries(const Call& call, const Evidence& evidence) {
   const char* const advice = "load them from one installation; LD_LIBRARY_PATH and pip packages often mix two";
-  if (endsWith(statusName(call), "_VERSION_MISMATCH") && !contains(statusName(call), "SERIALIZATION"))
+  if (call.library == GPUCHECK_LIBRARY_NVML) return std::nullopt;  // its mismatches are with the kernel module
+  if (contains(statusName(call), "_VERSION_MISMATCH") && !contains(statusName(call), "SERIALIZATION"))
     return Diagnosis{Cause::libraryMismatch, "the library's parts come from different releases", {}, advice, true};
   // Any status may come of it: a valid cublasSgemm gave NOT_INITIALIZED with 13.0.0 over 13.1.0.
   const LoadedLibrary& cublas = evidence.cublas;

@@ -126,6 +126,12 @@ Verdict shuttingDown(const Call& call, const Evidence& evidence) {
 }
 
 Verdict unusableDriver(const Call& call, const Evidence& evidence) {
+  if (call.library == GPUCHECK_LIBRARY_NVML && call.status == static_cast<int>(NvmlStatus::libRmVersionMismatch))
+    return Diagnosis{Cause::driverSetup,
+                     "NVML and the kernel module do not match",
+                     {},
+                     "after a driver update, reboot; in a container, use the host's libnvidia-ml.so.1",
+                     true};
   const bool couldNotStart = returned(call, CudaStatus::insufficientDriver) || mayBeFailedStart(call);
   if (returned(call, CudaStatus::stubLibrary) || (couldNotStart && evidence.driver == DriverState::stub)) {
     Diagnosis diagnosis{Cause::stubDriver,

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "error/old_strings.hpp"
+#include "error/views.hpp"
 #include "model/details.hpp"
 #include "support/memory.hpp"
 
@@ -19,10 +20,14 @@ struct Record {
   explicit Record(Details&& content) noexcept : details(std::move(content)) {}
   Record(const Record&) = delete;
   Record& operator=(const Record&) = delete;
-  ~Record() { delete completed; }
+  ~Record() {
+    delete views;
+    delete completed;
+  }
 
   const Details details;
   std::atomic<const Completed*> completed{nullptr};
+  std::atomic<const Views*> views{nullptr};
   OldStringsSlot oldStrings;
   std::atomic<int> references{1};
   std::atomic<int> exceptions{0};      // live Exceptions that carry it

@@ -60,8 +60,8 @@ locate_exe = executable(
   'gpucheck-locate',
   'cli/program.cpp',
   link_depends: preload,
-  dependencies: [elfutils, fmt_dep.partial_dependency(compile_args: true, includes: true)],
+  dependencies: [elfutils, fmt_dep],
   install: true,
-  kwargs: internal + {'cpp_args': ['-DFMT_HEADER_ONLY', '-DGPUCHECK_PRELOAD_DIR="@0@"'.format('/'.join(to_preload + preload_dir))]},
+  kwargs: internal + {'cpp_args': ['-DGPUCHECK_PRELOAD_DIR="@0@"'.format('/'.join(to_preload + preload_dir))]},
 )
 meson.override_find_program('gpucheck-locate', locate_exe)

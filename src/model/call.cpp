@@ -14,7 +14,10 @@ bool isDirect(const Call& call) noexcept {
   return call.library == GPUCHECK_LIBRARY_CUDA || call.library == GPUCHECK_LIBRARY_DRIVER;
 }
 
-bool usesDriver(int library) noexcept { return library != 0 && library != GPUCHECK_LIBRARY_NVRTC; }
+bool usesDriver(int library) noexcept {
+  return library != 0 && library != GPUCHECK_LIBRARY_NVRTC && library != GPUCHECK_LIBRARY_NVJITLINK &&
+         library != GPUCHECK_LIBRARY_NVML;
+}
 
 bool mayHideCause(const Call& call) noexcept {
   return usesDriver(call.library) && !isDirect(call) &&

@@ -2,7 +2,7 @@
 
 #include <atomic>
 #include <cstdlib>
-#include <gpucheck/detail/compat.hpp>
+#include <gpucheck/policy.hpp>
 
 #include "error/output.hpp"
 #include "error/record.hpp"
@@ -89,12 +89,6 @@ void abortMpiJob() noexcept {
   mpi->abort(mpi->world, EXIT_FAILURE);
 }
 
-void Exit::onFailure(const Error& error) noexcept {
-  const Unobtrusive unobtrusive;
-  if (endOf(error)) std::exit(EXIT_FAILURE);
-  exitAtOnce(EXIT_FAILURE);
-}
-
 void policyReturned(const Error& error) noexcept {
   notice({"a policy with neverReturns = true returned"});
   Abort::onFailure(error);
@@ -106,6 +100,12 @@ void gpucheck::Abort::onFailure(const Error& error) noexcept {
   const detail::Unobtrusive unobtrusive;
   detail::endOf(error);
   std::abort();
+}
+
+void gpucheck::Exit::onFailure(const Error& error) noexcept {
+  const detail::Unobtrusive unobtrusive;
+  if (detail::endOf(error)) std::exit(EXIT_FAILURE);
+  detail::exitAtOnce(EXIT_FAILURE);
 }
 
 gpucheck::AbortHook gpucheck::setAbortHook(AbortHook hook) noexcept { return detail::abortHook.exchange(hook); }

@@ -15,8 +15,21 @@ std::atomic<ReportHandler> currentHandler{nullptr};
 thread_local const Error* inProgress = nullptr;
 
 Mutex handling;
+Mutex binding;
+BoundHandler bound;
+
 __attribute__((constructor)) void unlockHandlingInChildren() {
-  inForkedChildren([] { handling.reset(); });
+  inForkedChildren([] {
+    handling.reset();
+    binding.reset();
+  });
+}
+
+/// Stands for the bound handler wherever a plain one is expected, so that a program can save and restore it.
+void callBound(const Error& error) {
+  BoundHandler handler;
+  if (const TimedLock lock(binding, handlerPatience); lock.held()) handler = bound;
+  handler.function != nullptr ? handler.call(handler, error) : printReport(error);
 }
 
 void show(const Error& error) noexcept {
@@ -48,6 +61,11 @@ bool runHandler(const Error& error) noexcept {
 
 bool hasOwnHandler() noexcept { return currentHandler != nullptr; }
 
+void setBoundHandler(const BoundHandler& handler) noexcept {
+  if (const TimedLock lock(binding, handlerPatience); lock.held()) bound = handler;
+  setReportHandler(handler.function != nullptr ? callBound : nullptr);
+}
+
 void deliver(const Error& error) noexcept {
   if (!hasOwnHandler() || inProgress != nullptr || !runHandler(error)) show(error);
   recordOf(error).delivered = true;
@@ -68,4 +86,11 @@ gpucheck::ReportHandler gpucheck::setReportHandler(ReportHandler handler) noexce
   const ReportHandler previous = currentHandler.exchange(handler != printReport ? handler : nullptr);
   if (inProgress == nullptr) const TimedLock previousHasReturned(handling, handlerPatience);
   return previous != nullptr ? previous : printReport;
+}
+
+void gpucheck::setReportHandler(void (*handler)(const Error&, void*), void* user) noexcept {
+  const auto call = [](const detail::BoundHandler& self, const Error& error) {
+    reinterpret_cast<decltype(handler)>(self.function)(error, self.user);
+  };
+  detail::setBoundHandler({call, reinterpret_cast<void (*)()>(handler), user});
 }

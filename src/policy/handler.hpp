@@ -8,6 +8,16 @@ namespace gpucheck::detail {
 /// Whether reports go to a handler of the program's.
 bool hasOwnHandler() noexcept;
 
+/// A handler with its user's pointer. `call` knows the real type of `function`, which differs between C and C++.
+struct BoundHandler {
+  void (*call)(const BoundHandler& handler, const Error& error) = nullptr;
+  void (*function)() = nullptr;
+  void* user = nullptr;
+};
+
+/// A null function restores printReport.
+void setBoundHandler(const BoundHandler& handler) noexcept;
+
 void deliver(const Error& error) noexcept;
 
 /// Prints the report unless gpucheck has already, whatever the handler.

@@ -37,12 +37,22 @@ void renderTraced(const Traced& traced, Writer& out) {
   if (!traced.work.empty()) renderList("work", traced.work, out, renderString);
 }
 
+void renderDevice(const Device& device, Writer& out) {
+  key(key(out << "{\"index\":" << device.index, "name").quoted(device.name), "sm") << device.sm;
+  if (device.totalBytes != 0) {
+    key(out, "free_bytes") << static_cast<long long>(device.freeBytes);
+    key(out, "total_bytes") << static_cast<long long>(device.totalBytes);
+  }
+  out << "}";
+}
+
 void renderExplanation(const Details& details, Writer& out) {
   const Diagnosis& diagnosis = details.diagnosis;
   key(out, "description").quoted(details.description.get());
   key(out, "summary").quoted(diagnosis.summary);
   renderList("seen", diagnosis.seen, out, renderString);
   key(out, "advice").quoted(diagnosis.advice);
+  if (details.evidence.device.index >= 0) renderDevice(details.evidence.device, key(out, "device"));
   if (!details.arguments.empty()) renderList("arguments", details.arguments, out, renderArgument);
   renderTraced(details.traced, out);
   if (details.fault) renderFaultJson(*details.fault, key(out, "fault"));

@@ -60,6 +60,18 @@ constexpr StatusInfo cudnnRows[] = {
 constexpr StatusInfo ncclRows[] = {
 #include <gpucheck/tables/nccl.def>
 };
+constexpr StatusInfo nppRows[] = {
+#include <gpucheck/tables/npp.def>
+};
+constexpr StatusInfo nvjpegRows[] = {
+#include <gpucheck/tables/nvjpeg.def>
+};
+constexpr StatusInfo nvjitlinkRows[] = {
+#include <gpucheck/tables/nvjitlink.def>
+};
+constexpr StatusInfo nvmlRows[] = {
+#include <gpucheck/tables/nvml.def>
+};
 #undef GPUCHECK_DETAIL_ROW
 
 constexpr StatusInfo ownRows[] = {
@@ -90,6 +102,10 @@ constexpr std::array<Library, libraryCount> libraries = {
     table(GPUCHECK_LIBRARY_NVRTC, "NVRTC", nvrtcRows),
     table(GPUCHECK_LIBRARY_CUDNN, "cuDNN", cudnnRows),
     table(GPUCHECK_LIBRARY_NCCL, "NCCL", ncclRows),
+    table(GPUCHECK_LIBRARY_NPP, "NPP", nppRows),
+    table(GPUCHECK_LIBRARY_NVJPEG, "nvJPEG", nvjpegRows),
+    table(GPUCHECK_LIBRARY_NVJITLINK, "nvJitLink", nvjitlinkRows),
+    table(GPUCHECK_LIBRARY_NVML, "NVML", nvmlRows),
     table(ownLibrary, "gpucheck", ownRows),
 };
 

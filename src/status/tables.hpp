@@ -10,7 +10,7 @@ inline constexpr auto vague = static_cast<Condition>(-1);
 /// Failures that are no library's status.
 enum class OwnStatus { success, userError, assertion, solverInfo, uncheckedFault, foldedWarnings, notice };
 
-inline constexpr int ownLibrary = GPUCHECK_LIBRARY_NCCL + 1;
+inline constexpr int ownLibrary = GPUCHECK_LIBRARY_NVML + 1;
 inline constexpr int libraryCount = ownLibrary + 1;
 
 /// The library with its name and table. Id 0, and any id out of range, is the unregistered library.

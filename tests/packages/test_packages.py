@@ -10,6 +10,7 @@ from pathlib import Path
 from harness import ROOT, Case, built, run
 
 HERE = ROOT / "tests/packages"
+OPTIONAL = "-DCOMPONENTS=locate;trace"
 
 
 class Package(Case):
@@ -21,30 +22,82 @@ class Package(Case):
     def do(self, *command):
         return self.succeed(*command, env=self.env, cwd=self.consumer, timeout=900).stdout
 
-    def assertWorks(self, directory, locate=True):
+    def assertReports(self, *command, traced=False):
+        report = self.succeed(*command, env=self.env, cwd=self.consumer).stderr
+        self.assertRegex(report, r"real.cpp:\d+: in choose: cudaSetDevice\(device\) failed\n  status  cudaError")
+        self.assertEqual("  call    device=99" in report, traced, report)
+        return report
+
+    def assertWorks(self, directory, optional=True):
         self.assertRegex(self.do(directory / "main"), r"main.cpp:\d+: in main: CALL failed\n  status  \w+ \(\d+\)")
-        if locate:
+        self.assertReports(directory / "real")
+        self.assertNotIn("libfmt", self.do("readelf", "-d", directory / "real"))
+        if optional:
             self.succeed(directory / "unaware", env=self.env | {"GPUCHECK_LOCATE": "1"})
+            self.assertReports(directory / "traced", traced=True)
 
-    def cmake(self, name, *options):
+    def cmake(self, name, *options, targets=("all",)):
         self.do("cmake", "-GNinja", "-S.", f"-B{name}", *options)
-        return self.do("cmake", "--build", name, "--verbose")
+        return self.do("cmake", "--build", name, "--verbose", "--target", *targets)
 
-
-class Subproject(Package):
-    def test_from_a_wrap_file(self):
-        repository = self.scratch / "gpucheck"
-        shutil.copytree(ROOT, repository, ignore=shutil.ignore_patterns(".*", "build*"))
-        for command in ("init -q", "add .", "-c user.name=test -c user.email=test@localhost commit -qm snapshot"):
+    def commit(self, repository):
+        for command in ("init -q -b main", "add .", "-c user.name=test -c user.email=test@localhost commit -qm snapshot"):
             self.do("git", "-C", repository, *command.split())
+        return repository
+
+    def repository(self):
+        ignore = shutil.ignore_patterns(".*", "build", "build-ci", "build-install")
+        return self.commit(shutil.copytree(ROOT, self.scratch / "gpucheck", ignore=ignore))
+
+    def mirror_fmt(self):
+        """Has git fetch fmt from a local repository, with the system's headers in it."""
+        wrap = dict(re.findall(r"^(\w+) = (.*)", (ROOT / "subprojects/gpucheck-fmt.wrap").read_text(), re.M))
+        mirror = self.scratch / "fmt"
+        shutil.copytree(Path(self.do("pkg-config", "--variable=includedir", "fmt").strip()) / "fmt", mirror / "include/fmt")
+        self.do("git", "-C", self.commit(mirror), "tag", wrap["revision"])
+        self.env |= {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": f"url.file://{mirror}.insteadOf", "GIT_CONFIG_VALUE_0": wrap["url"]}
+
+
+class Sources(Package):
+    def test_from_a_wrap_file_where_fmt_is_too_old(self):
         wrap = re.search(r"```ini\n(.*?)```", (ROOT / "docs/install.md").read_text(), re.S)[1]
         (self.consumer / "subprojects").mkdir()
-        (self.consumer / "subprojects/gpucheck.wrap").write_text(wrap.replace("/path/to/gpucheck", str(repository)))
+        (self.consumer / "subprojects/gpucheck.wrap").write_text(wrap.replace("/path/to/gpucheck", str(self.repository())))
+        self.mirror_fmt()
+        (self.scratch / "fmt.pc").write_text("includedir=/usr/include\nName: fmt\nDescription: old\nVersion: 8.1.1\nLibs: -lfmt\n")
+        self.env["PKG_CONFIG_PATH"] = str(self.scratch)
         self.assertNotIn("doctest", self.do("meson", "setup", "build", "--buildtype=plain"))
-        self.do("meson", "compile", "-C", "build")
+        self.assertIn("gpucheck-fmt/include", (self.consumer / "build/compile_commands.json").read_text())
+        self.do("meson", "compile", "-C", "build", "main", "unaware", "real", "traced")
         self.assertWorks(self.consumer / "build")
         self.assertEqual(json.loads(self.do("meson", "introspect", "--tests", "build")), [])
         self.assertNotIn("examples", self.do("meson", "introspect", "--targets", "build"))
+
+    def test_fetch_content_then_add_subdirectory_then_cmake_install(self):
+        build = self.consumer / "build"
+        self.cmake("build", "-DLANGUAGES=CXX", OPTIONAL, f"-DGPUCHECK_URL=file://{self.repository()}")
+        self.assertWorks(build)
+        # The same directories, so that the libraries need not be compiled again.
+        self.do("rm", "build/main", "build/real", "build/traced", "build/unaware")
+        self.cmake("build", "-DGPUCHECK_URL=", f"-DCOPY={build}/_deps/gpucheck-src", "-DGPUCHECK_INSTALL=ON")
+        self.assertWorks(build)
+        self.do("cmake", "--install", "build", "--prefix", self.scratch / "prefix")
+        shutil.rmtree(build)
+        self.cmake("build", "-DLANGUAGES=CXX", OPTIONAL, f"-DCMAKE_PREFIX_PATH={self.scratch}/prefix")
+        self.assertWorks(build)
+
+    def test_cmake_fetches_fmt_for_a_shared_library_in_a_cuda_project(self):
+        self.mirror_fmt()
+        options = ["-DLANGUAGES=CUDA", "-DCMAKE_CUDA_ARCHITECTURES=75", "-DCMAKE_DISABLE_FIND_PACKAGE_fmt=ON", "-DBUILD_SHARED_LIBS=ON"]
+        self.assertIn("gpucheck_fmt-src/include", self.cmake("build", f"-DCOPY={ROOT}", *options))
+        self.assertWorks(self.consumer / "build", optional=False)
+
+    def test_a_plain_copy(self):
+        for folder in ("include", "src"):
+            shutil.copytree(ROOT / folder, self.consumer / "gpucheck" / folder)
+        self.do("sh", "-c", re.search(r"^c\+\+ .*gpucheck.cpp.*", (ROOT / "docs/install.md").read_text(), re.M)[0])
+        self.do("nvcc", "-Igpucheck/include", "real.cpp", "gpucheck.o", "-o", "real")
+        self.assertReports("./real")
 
 
 class Prefix(Package):
@@ -59,13 +112,17 @@ class Prefix(Package):
 
         self.do(prefix / "bin/gpucheck-locate", "--", "true")
 
-        self.cmake("cxx", f"-DCMAKE_PREFIX_PATH={prefix}", "-DLANGUAGES=CXX", "-DLOCATE=ON")
+        self.cmake("cxx", f"-DCMAKE_PREFIX_PATH={prefix}", "-DLANGUAGES=CXX", OPTIONAL)
         self.assertWorks(self.consumer / "cxx")
 
         self.env = {"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig", "LD_LIBRARY_PATH": f"{prefix}/lib"}
-        core, locate, fortran = (shlex.split(self.do("pkg-config", "--cflags", "--libs", "gpucheck" + part)) for part in ("", "-locate", "-fortran"))
+        core, locate, trace, fortran = (shlex.split(self.do("pkg-config", "--cflags", "--libs", "gpucheck" + part)) for part in ("", "-locate", "-trace", "-fortran"))
         self.do("c++", "-std=c++17", "main.cpp", *core, "-o", "main")
         self.do("cc", "unaware.c", "-Wl,--as-needed", *locate, "-o", "unaware")
+        toolkit = Path(built("NVCC")).resolve().parent.parent
+        cudart = [f"-I{toolkit}/include", f"-L{toolkit}/lib64", f"-Wl,-rpath,{toolkit}/lib64", "-lcudart"]
+        self.do("c++", "-std=c++17", "real.cpp", *core, *cudart, "-o", "real")
+        self.do("c++", "-std=c++17", "real.cpp", "-fuse-ld=lld", *trace, *cudart, "-o", "traced")
         self.assertWorks(self.consumer)
         self.do("meson", "setup", "by-meson")
         self.do("meson", "compile", "-C", "by-meson")
@@ -80,22 +137,32 @@ class Prefix(Package):
         self.do(*hidden, "./plugin.so", *core, "-o", "host")
         self.do("./host")
 
-        if not shutil.which("nvcc"):
-            self.skipTest("all passed but the CUDA consumers: no nvcc")
-        self.cmake("cuda", f"-DCMAKE_PREFIX_PATH={prefix}", "-DLANGUAGES=CUDA", "-DCMAKE_CUDA_ARCHITECTURES=75")
-        self.assertWorks(self.consumer / "cuda", locate=False)
+        self.cmake("cuda", f"-DCMAKE_PREFIX_PATH={prefix}", "-DLANGUAGES=CUDA", "-DCMAKE_CUDA_ARCHITECTURES=75", "-DCOMPONENTS=trace")
+        self.assertReports("cuda/traced", traced=True)
+        self.assertWorks(self.consumer / "cuda", optional=False)
         self.do("nvcc", "-x", "cu", "main.cpp", *locate, "-o", "main")
+        self.do("nvcc", "-x", "cu", "real.cpp", *trace, "-o", "traced")
         self.assertWorks(self.consumer)
         return prefix
 
     def test_static(self):
-        self.install_and_use("static")
+        prefix = self.install_and_use("static")
+        for wanted, is_found in (("1", True), ("1.0...<2", True), ("0.5...3", True), ("0.9", False), ("1.99", False), ("2", False), ("1.0...<1.1", False)):
+            (self.scratch / "CMakeLists.txt").write_text(f"cmake_minimum_required(VERSION 3.22)\nproject(p NONE)\nfind_package(gpucheck {wanted} REQUIRED)")
+            result = run("cmake", "-S", self.scratch, "-B", self.scratch / "versions", f"-DCMAKE_PREFIX_PATH={prefix}")
+            self.assertEqual(result.returncode == 0, is_found, wanted + result.stderr)
 
     def test_shared(self):
         library = self.install_and_use("shared") / "lib/libgpucheck.so"
+        trace = shlex.split(self.do("pkg-config", "--cflags", "--libs", "gpucheck-trace"))
+        self.do("nvcc", "-shared", "-Xcompiler", "-fPIC", "real.cpp", *trace, "-o", "first.so")
+        shutil.copy(self.consumer / "first.so", self.consumer / "second.so")
+        script = "from ctypes import CDLL; CDLL('./first.so').choose(99); CDLL('./second.so').choose(98)"
+        self.assertIn("  call    device=98", self.assertReports("python3", "-c", script, traced=True))
+
         dynamic = self.do("readelf", "-d", library)
         self.assertIn("[libgpucheck.so.1]", dynamic)
-        self.assertNotIn("[libcu", dynamic)
+        self.assertNotRegex(dynamic, r"\[lib(cu|fmt)")
         # Besides what the headers declare, only what the sources mark for the optional libraries and older programs.
         declared = "".join(path.read_text() for path in (ROOT / "include").rglob("*.h*"))
         sources = "".join(path.read_text() for path in (ROOT / "src").rglob("*.*pp"))
@@ -123,16 +190,16 @@ class Vcpkg(Package):
         }
         self.toolchain = [f"-DCMAKE_TOOLCHAIN_FILE={self.root}/scripts/buildsystems/vcpkg.cmake", "-DLANGUAGES=CXX"]
 
-    def test_classic_mode_with_the_locator_in_debug_and_release(self):
-        output = self.do(self.root / "vcpkg", "install", "gpucheck[locate]:x64-linux", "--enforce-port-checks")
+    def test_classic_mode_with_both_features_in_debug_and_release(self):
+        output = self.do(self.root / "vcpkg", "install", "gpucheck[locate,trace]:x64-linux", "--enforce-port-checks")
         self.assertIn("gpucheck::gpucheck", output)
         self.do(self.root / "installed/x64-linux/tools/gpucheck/gpucheck-locate", "--", "true")
         for kind, path in (("Debug", "x64-linux/debug/lib/libgpucheck.a"), ("Release", "x64-linux/lib/libgpucheck.a")):
-            log = self.cmake(kind, *self.toolchain, "-DLOCATE=ON", f"-DCMAKE_BUILD_TYPE={kind}")
+            log = self.cmake(kind, *self.toolchain, OPTIONAL, f"-DCMAKE_BUILD_TYPE={kind}")
             self.assertEqual(set(re.findall(r"x64-linux/\S*libgpucheck.a", log)), {path})
             self.assertWorks(self.consumer / kind)
 
     def test_manifest_mode_with_a_shared_library(self):
         (self.consumer / "vcpkg.json").write_text('{"dependencies": ["gpucheck"]}')
         self.cmake("build", *self.toolchain, "-DVCPKG_TARGET_TRIPLET=x64-linux-dynamic", "-DVCPKG_INSTALL_OPTIONS=--enforce-port-checks")
-        self.assertWorks(self.consumer / "build", locate=False)
+        self.assertWorks(self.consumer / "build", optional=False)

@@ -16,9 +16,9 @@ static inline cudaError_t cudaGetLastError(void) { return (cudaError_t)call(); }
 static inline cudaError_t cudaDeviceSynchronize(void) { return (cudaError_t)call(); }
 static void launch(void) {}
 
-/* As if helper_cuda.h and a project's own header had come first. */
+/* As if helper_cuda.h had come first. */
 #define checkCudaErrors(x) wrong
-#define CUDA_CHECK(x) wrong
+#define GPUCHECK_ACTION_FOR_checkCudaErrors exit
 #include <gpucheck/compat.h>
 
 #define STATEMENT(macro)         \

@@ -9,6 +9,8 @@
 
 #include <gpucheck/gpucheck.hpp>
 #include <gpucheck/locate.hpp>
+#include <gpucheck/print.hpp>
+#include <gpucheck/trace.hpp>
 
 #if __cplusplus > 202002L && __has_include(<expected>)
 #include <version>
@@ -64,6 +66,9 @@ int everything(bool flag, cudaError status) {
   GPUCHECK_ASSERT(flag, std::string("text"));
   GPUCHECK_ASSERT(flag, "%d", 1);
   GPUCHECK_C(GPUCHECK_ACTION_WARN, GPUCHECK_LIBRARY_CUDA, work());
+  GPUCHECK_EXIT(work());
+  GPUCHECK_EXPLAIN(status, "work()");
+  checkCudaErrors(work());
   CUDA_CALL(standIn());
   CUDA_CHECK_ERRORS();
 #ifdef __CUDACC__
@@ -77,6 +82,6 @@ int everything(bool flag, cudaError status) {
 gpucheck::Expected<int> tries() {
   GPUCHECK_TRY(work());
   GPUCHECK_TRY(GPUCHECK_WITH(gpucheck::Expect, work()));
-  return 1;
+  return GPUCHECK_TRY_VALUE(gpucheck::Expected<int>(1));
 }
 #endif

@@ -9,7 +9,7 @@ from harness import ROOT, Case, built, run
 
 CXX = shlex.split(os.environ["CXX"])
 INCLUDE = f"-I{ROOT}/include"
-STRICT = ["-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Wpedantic", "-Werror"]
+STRICT = ["-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Wpedantic", "-Wold-style-cast", "-Weffc++", "-Werror"]
 EVERYTHING = ROOT / "tests/process/everything.cpp"
 PRELUDE = "#include <gpucheck/gpucheck.hpp>\nusing namespace gpucheck;\nenum Other { other };\nCufftStatus call();\n"
 
@@ -24,7 +24,7 @@ class Compilers(Case):
             self.succeed(*compiler, *flags, *STRICT, INCLUDE, "-c", EVERYTHING, "-o", os.devnull)
 
     def test_no_warnings(self):
-        self.compile(CXX)
+        self.compile(CXX + ([] if "clang" in CXX[-1] else ["-Wuseless-cast"]))
 
     def test_no_warnings_on_clang(self):
         if not shutil.which("clang++"):
@@ -55,10 +55,32 @@ class Compilers(Case):
                 result = run(*CXX, "-std=c++17", INCLUDE, *flags, "-fsyntax-only", self.source(f"{PRELUDE}void f() {{ {code} }}"))
                 self.assertIn(advice, re.findall(r"error: .*", result.stderr)[0])
 
+    def test_an_older_standard_gets_one_error(self):
+        text = "#include <gpucheck/gpucheck.hpp>\nint call();\nvoid f() { GPUCHECK(call()); if (GPUCHECK_WARN(call())) {} }"
+        (error,) = re.findall(r"error: .*", run(*CXX, "-std=c++14", INCLUDE, "-fsyntax-only", self.source(text)).stderr)
+        self.assertIn("needs C++17", error)
+
+    def test_a_check_in_device_code_gets_one_error(self):
+        def compile(code):
+            return run(built("NVCC"), "-std=c++17", INCLUDE, "-ptx", self.source(PRELUDE + code, "snippet.cu"), "-o", self.scratch / "o")
+
+        (error,) = re.findall(r"error: .*", compile("__global__ void f(cudaError_t s) { GPUCHECK(s); }").stderr)
+        self.assertIn("checksAreForHostCodeOnly", error)
+        result = compile("inline __host__ __device__ void f(cudaError_t s) { GPUCHECK(s); } void g() { f(cudaSuccess); }")
+        self.assertEqual(result.returncode, 0, result.stderr)
+
+    def test_std_format(self):
+        if not os.path.exists("/usr/lib/llvm-19/include/c++/v1/format"):
+            self.skipTest("no libc++ 19")
+        text = '#include <gpucheck/print.hpp>\nint main() { return std::format("{:>12}", gpucheck::Cause::noDriver) != "   no_driver"; }'
+        program = self.scratch / "program"
+        self.succeed("clang++-19", "-std=c++20", "-stdlib=libc++", INCLUDE, self.source(text), *shlex.split(os.environ["LINK"]), "-o", program)
+        self.succeed(program)
+
     def test_only_compat_has_unprefixed_macros(self):
         for header in (ROOT / "include").rglob("*.*"):
             for name in re.findall(r"^#define (\w+)", header.read_text(), re.M):
-                self.assertTrue(name.startswith("GPUCHECK") or header.name == "compat.h", (header, name))
+                self.assertTrue(name.startswith("GPUCHECK") or header.name == "compat.h" or name in ("if", "while"), (header, name))
 
     def build_and_run(self, text, *flags):
         program = self.scratch / "program"

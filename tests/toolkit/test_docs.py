@@ -46,6 +46,7 @@ class Docs(Case):
     def test_build_files_are_those_that_the_package_tests_use(self):
         for language, name in (("meson", "meson.build"), ("cmake", "CMakeLists.txt")):
             used = (ROOT / "tests/packages/consumer" / name).read_text().splitlines()
+            used = [line.strip() for line in used]
             for line in "".join(self.snippets(language)).splitlines():
                 self.assertIn(line, used)
 

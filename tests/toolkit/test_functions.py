@@ -4,6 +4,7 @@ import functools
 import os
 import re
 import shlex
+from itertools import zip_longest
 
 import pytest
 from harness import ROOT, built, run, run_doctest, succeed
@@ -92,10 +93,9 @@ def test_the_traced_rows_have_the_headers_symbols_and_parameters(library):
         assert in_use, name
         for symbol in in_use:
             theirs = declarations(declared[symbol])
-            assert len(ours) == len(theirs), symbol
-            assert [
-                pair for pair, other in zip(ours, theirs, strict=True) if pair != other and pair[0] != "Unread"
-            ] == [], symbol
+            # Where the releases differ under one symbol, the row passes on the longer list without reading it.
+            assert len(theirs) <= len(ours), symbol
+            assert [pair for pair, other in zip_longest(ours, theirs) if pair != other and pair[0] != "Unread"] == []
 
 
 def test_the_traces_types_and_enumerators():

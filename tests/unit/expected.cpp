@@ -66,3 +66,16 @@ TEST_CASE("a held error is thrown later, unchanged") {
   CHECK(thrownBy<OutOfMemory>([&] { result.error().raise(); }).report() == result.error().report());
   CHECK(thrownBy<OutOfMemory>([&] { GPUCHECK(result); }).report() == result.error().report());
 }
+
+TEST_CASE("GPUCHECK_TRY_VALUE moves the value out, or returns the error") {
+  const auto make = [](CufftStatus status) -> Result<std::unique_ptr<int>> {
+    GPUCHECK_TRY(status);
+    return std::make_unique<int>(4);
+  };
+  const auto sum = [&](CufftStatus status) -> Result<int> {
+    const auto first = GPUCHECK_TRY_VALUE(make(CufftStatus::success));
+    return *first + *GPUCHECK_TRY_VALUE(make(status));
+  };
+  CHECK(*sum(CufftStatus::success) == 8);
+  CHECK(sum(CufftStatus::invalidPlan).error().code() == CufftStatus::invalidPlan);
+}

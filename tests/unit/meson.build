@@ -1,5 +1,5 @@
 # With the library's objects, since these also test what it does not export.
-core_sources = files('checks.cpp', 'driver_log.cpp', 'forms.cpp', 'functions.cpp', 'other_macros.cpp', 'rules.cpp', 'statuses.cpp')
+core_sources = files('checks.cpp', 'driver_log.cpp', 'forms.cpp', 'functions.cpp', 'other_macros.cpp', 'reading.cpp', 'rules.cpp', 'statuses.cpp')
 inside = {'objects': gpucheck_lib.extract_all_objects(recursive: false), 'include_directories': public_include} + plain
 programs += {
   'CORE_TEST': executable('core-test', core_sources, dependencies: [base_test_deps, fmt_dep], kwargs: inside),

@@ -29,7 +29,7 @@ TEST_CASE("our enums and the vendors' have the same text and code") {
 }
 
 TEST_CASE("every row has its own number and a real description") {
-  for (int id = GPUCHECK_LIBRARY_CUDA; id <= GPUCHECK_LIBRARY_NCCL; ++id) {
+  for (int id = GPUCHECK_LIBRARY_CUDA; id <= GPUCHECK_LIBRARY_NVML; ++id) {
     std::set<int> codes;
     const detail::Library& library = detail::builtInLibrary(id);
     for (const StatusInfo* row = library.begin; row != library.end; ++row) {

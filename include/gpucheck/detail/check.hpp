@@ -33,7 +33,11 @@ struct Plain : Form {
 
   [[nodiscard]] GPUCHECK_DETAIL_INLINE S status() const noexcept { return value; }
   [[nodiscard]] GPUCHECK_DETAIL_INLINE bool failed() const noexcept {
-    return static_cast<int>(value) != static_cast<int>(StatusTraits<S>::success);
+    if constexpr (idOf<S> == GPUCHECK_LIBRARY_NPP) {
+      return static_cast<int>(value) < 0;  // the others are warnings
+    } else {
+      return static_cast<int>(value) != static_cast<int>(StatusTraits<S>::success);
+    }
   }
   [[nodiscard]] GPUCHECK_DETAIL_INLINE Error error(const Site& site) const noexcept {
     if constexpr (isRuntimeStatus<S>) {
@@ -175,6 +179,18 @@ bool shouldInjectFor(F* /*type*/, const char* text) noexcept {
   return !F::isSettled && shouldInject(text);
 }
 
+#if defined(__NVCC__) && defined(__CUDA_ARCH__)
+// nvcc's pass for the device reads host code too. Of a check in device code it says only that this name is undefined
+// there.
+void checksAreForHostCodeOnly();
+
+#pragma nv_exec_check_disable
+template <class Policy, class T>
+__host__ __device__ auto checkInDevicePass(const T& checked) {
+  return check<Policy>(asForm(checked), 0, "", "");
+}
+#endif
+
 }  // namespace gpucheck::detail
 
 #define GPUCHECK_DETAIL_SITE(text) GPUCHECK_DETAIL_STRING(__LINE__) ":" text, __FILE__, __builtin_FUNCTION()
@@ -196,17 +212,32 @@ bool shouldInjectFor(F* /*type*/, const char* text) noexcept {
 #define GPUCHECK_DETAIL_EVALUATE GPUCHECK_DETAIL_RUN
 #endif
 
+#if defined(__NVCC__) && defined(__CUDA_ARCH__)
+#define GPUCHECK_DETAIL_CHECK(Policy, text, ...)                     \
+  (static_cast<void>(&::gpucheck::detail::checksAreForHostCodeOnly), \
+   ::gpucheck::detail::checkInDevicePass<Policy>((__VA_ARGS__)))
+#else
 #define GPUCHECK_DETAIL_CHECK(Policy, text, ...) \
   ::gpucheck::detail::check<Policy>(GPUCHECK_DETAIL_EVALUATE(text, __VA_ARGS__), GPUCHECK_DETAIL_SITE(text))
+#endif
+// For the forms that bring their own location.
+#define GPUCHECK_DETAIL_CHECK_FORM(...) ::gpucheck::detail::check<GPUCHECK_DETAIL_DEFAULT>(__VA_ARGS__, 0, "", "")
 
-#define GPUCHECK_DETAIL_JOIN(a, b) a##b
-#define GPUCHECK_DETAIL_UNIQUE(number) GPUCHECK_DETAIL_JOIN(gpucheckOutcome, number)
 #define GPUCHECK_DETAIL_TRY(outcome, text, ...)                                                              \
   do {                                                                                                       \
     const auto outcome =                                                                                     \
         ::gpucheck::detail::settle(GPUCHECK_DETAIL_EVALUATE(text, __VA_ARGS__), GPUCHECK_DETAIL_SITE(text)); \
     if (outcome.failed()) return ::gpucheck::detail::Propagated(outcome.held);                               \
   } while (false)
+
+#define GPUCHECK_DETAIL_TRY_VALUE(outcome, ...)                                                       \
+  __extension__({                                                                                     \
+    auto outcome = (__VA_ARGS__);                                                                     \
+    static_assert(::gpucheck::detail::isExpected<decltype(outcome)>,                                  \
+                  "gpucheck: GPUCHECK_TRY_VALUE takes an expected. For a status, use GPUCHECK_TRY."); \
+    if (!outcome.has_value()) return ::gpucheck::detail::Propagated(outcome.error());                 \
+    *::std::move(outcome);                                                                            \
+  })
 
 // Picks by the number of arguments, up to 40: before C++20, a macro's "..." may not be left empty.
 #define GPUCHECK_DETAIL_41ST(_1, _2, _3, _4, _5, _6, _7, _8, _9, _10, _11, _12, _13, _14, _15, _16, _17, _18, _19,     \

@@ -1,16 +1,14 @@
-// What compat.h's names do in C++. They accept what the macros they replace accepted, which is more than GPUCHECK does.
+// What compat.h's names do from C++17 on. They accept what the macros they replace accepted, which is more than
+// GPUCHECK does.
 #pragma once
 
 #include <type_traits>
 
 #include "../gpucheck.hpp"
+#include "compat_common.hpp"
+#include "compat_return.hpp"
 
 namespace gpucheck::detail {
-
-struct Exit {
-  static constexpr bool neverReturns = true;
-  [[noreturn]] GPUCHECK_DETAIL_API static void onFailure(const Error& error) noexcept;
-};
 
 template <int Id>
 GPUCHECK_DETAIL_HIDDEN inline constexpr Library numberedLibrary{Id};
@@ -28,19 +26,12 @@ struct Numbered : Form {
   }
 };
 
-/// `(call, NoResult{})` is the call's result, or a NoResult if a host-only stand-in returns void.
-struct NoResult {};
-template <class T>
-T operator,(T result, NoResult /*unused*/) {
-  return result;
-}
-
 template <int Id, class T>
 GPUCHECK_DETAIL_INLINE auto leniently(T result) noexcept {
   if constexpr (std::is_same_v<T, NoResult>) {
     return Numbered<Id>{{}, 0};
-  } else if constexpr (std::is_enum_v<T> && !isStatus<T>) {
-    return Numbered<0>{{}, static_cast<int>(result)};
+  } else if constexpr (std::is_enum_v<T> && (!isStatus<T> || idOf<T> == GPUCHECK_LIBRARY_NPP)) {
+    return Numbered<idOf<T>>{{}, static_cast<int>(result)};  // the replaced macros stop on NPP's warnings too
   } else if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
     return Numbered<Id>{{}, static_cast<int>(result)};
   } else {
@@ -48,36 +39,51 @@ GPUCHECK_DETAIL_INLINE auto leniently(T result) noexcept {
   }
 }
 
-namespace fallback {
-/// Loses to any other declaration: a host-only build may or may not have a stand-in for this.
-template <class... Nothing>
-GPUCHECK_DETAIL_INLINE int(cudaGetLastError)(Nothing... /*unused*/) noexcept {
-  return gpucheckDetailTakePending();
+/// A check whose action waits for the result type of its function.
+template <class F>
+struct Undecided {
+  F form;
+  const char* key;
+  const char* file;
+  const char* function;
+
+  struct Blindly {
+    static void onFailure(const Error& error) noexcept { warnOfBlindReturn(error); }
+  };
+
+  [[nodiscard]] GPUCHECK_DETAIL_INLINE bool failed() const noexcept { return GPUCHECK_DETAIL_UNLIKELY(form.failed()); }
+  GPUCHECK_DETAIL_INLINE void warn() const noexcept { carryOn<Warn>(form, key, file, function); }
+  GPUCHECK_DETAIL_INLINE void warnBlindly() const noexcept { carryOn<Blindly>(form, key, file, function); }
+  [[noreturn]] GPUCHECK_DETAIL_INLINE void exit() const noexcept { stop<Exit>(form, key, file, function); }
+};
+
+template <class F>
+GPUCHECK_DETAIL_INLINE Undecided<F> undecided(const F& form, const char* key, const char* file,
+                                              const char* function) noexcept {
+  return {form, key, file, function};
 }
-}  // namespace fallback
 
 }  // namespace gpucheck::detail
 
-#define GPUCHECK_DETAIL_LENIENT(library, ...) \
-  ::gpucheck::detail::leniently<GPUCHECK_LIBRARY_##library>(((__VA_ARGS__), ::gpucheck::detail::NoResult{}))
-
-#define GPUCHECK_DETAIL_COMPAT_STOP(library, text, ...) \
-  GPUCHECK_DETAIL_CHECK(GPUCHECK_DETAIL_DEFAULT, text, GPUCHECK_DETAIL_LENIENT(library, __VA_ARGS__))
-#define GPUCHECK_DETAIL_COMPAT_EXIT(library, text, ...) \
-  GPUCHECK_DETAIL_CHECK(::gpucheck::detail::Exit, text, GPUCHECK_DETAIL_LENIENT(library, __VA_ARGS__))
-#define GPUCHECK_DETAIL_COMPAT_WARN(library, text, ...) \
-  GPUCHECK_DETAIL_CHECK(::gpucheck::Warn, text, GPUCHECK_DETAIL_LENIENT(library, __VA_ARGS__))
-#define GPUCHECK_DETAIL_COMPAT_ANY(text, ...) GPUCHECK_DETAIL_COMPAT_EXIT(CUDA, text, __VA_ARGS__)
-
-#define GPUCHECK_DETAIL_POLICY_EXIT ::gpucheck::detail::Exit
+#define GPUCHECK_DETAIL_POLICY_DEFAULT GPUCHECK_DETAIL_DEFAULT
+#define GPUCHECK_DETAIL_POLICY_THROW ::gpucheck::Throw
+#define GPUCHECK_DETAIL_POLICY_ABORT ::gpucheck::Abort
+#define GPUCHECK_DETAIL_POLICY_EXIT ::gpucheck::Exit
 #define GPUCHECK_DETAIL_POLICY_WARN ::gpucheck::Warn
+
+#define GPUCHECK_DETAIL_LENIENT(library, ...) \
+  ::gpucheck::detail::leniently<GPUCHECK_LIBRARY_##library>(GPUCHECK_DETAIL_RESULT(__VA_ARGS__))
+
+#define GPUCHECK_DETAIL_COMPAT(action, pick, library, text, ...) \
+  GPUCHECK_DETAIL_CHECK(GPUCHECK_DETAIL_POLICY_##action, text, GPUCHECK_DETAIL_LENIENT(library, __VA_ARGS__))
+#define GPUCHECK_DETAIL_COMPAT_RETURN(pick, library, text, ...)                                                    \
+  GPUCHECK_DETAIL_RETURN_IF_FAILED(                                                                                \
+      GPUCHECK_DETAIL_UNIQUE(__COUNTER__),                                                                         \
+      ::gpucheck::detail::undecided(GPUCHECK_DETAIL_EVALUATE(text, GPUCHECK_DETAIL_LENIENT(library, __VA_ARGS__)), \
+                                    GPUCHECK_DETAIL_SITE(text)))
 #define GPUCHECK_DETAIL_COMPAT_LAST(action, message) \
   static_cast<void>(GPUCHECK_WITH(                   \
       GPUCHECK_DETAIL_POLICY_##action,               \
       GPUCHECK_DETAIL_NOTED("cudaGetLastError()", (message), GPUCHECK_DETAIL_LENIENT(CUDA, cudaGetLastError()))))
-#define GPUCHECK_DETAIL_COMPAT_PENDING()                       \
-  GPUCHECK_DETAIL_COMPAT_STOP(CUDA, "cudaGetLastError()", [] { \
-    using namespace ::gpucheck::detail::fallback;              \
-    return cudaGetLastError();                                 \
-  }())
-#define GPUCHECK_DETAIL_COMPAT_LAUNCH(text, ...) GPUCHECK_DETAIL_CHECK_FORM(GPUCHECK_DETAIL_LAUNCHED(text, __VA_ARGS__))
+#define GPUCHECK_DETAIL_COMPAT_LAUNCH(action, text, ...) \
+  ::gpucheck::detail::check<GPUCHECK_DETAIL_POLICY_##action>(GPUCHECK_DETAIL_LAUNCHED(text, __VA_ARGS__), 0, "", "")

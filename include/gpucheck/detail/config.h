@@ -10,6 +10,16 @@
 #define GPUCHECK_DETAIL_COLD __attribute__((cold, noinline))
 #define GPUCHECK_DETAIL_UNLIKELY(condition) __builtin_expect(condition, 0)
 
+/* For what nvcc has to see in device code too. */
+#ifdef __CUDACC__
+#define GPUCHECK_DETAIL_ANYWHERE __host__ __device__
+#else
+#define GPUCHECK_DETAIL_ANYWHERE
+#endif
+
+#define GPUCHECK_DETAIL_PASTE(a, b) a##b
+#define GPUCHECK_DETAIL_JOIN(a, b) GPUCHECK_DETAIL_PASTE(a, b)
+#define GPUCHECK_DETAIL_UNIQUE(number) GPUCHECK_DETAIL_JOIN(gpucheckOutcome, number)
 #define GPUCHECK_DETAIL_QUOTE(text) #text
 #define GPUCHECK_DETAIL_STRING(macro) GPUCHECK_DETAIL_QUOTE(macro)
 
@@ -24,5 +34,27 @@ enum GpucheckLibrary {
   GPUCHECK_LIBRARY_CUSOLVER = 7,
   GPUCHECK_LIBRARY_NVRTC = 8,
   GPUCHECK_LIBRARY_CUDNN = 9,
-  GPUCHECK_LIBRARY_NCCL = 10
+  GPUCHECK_LIBRARY_NCCL = 10,
+  GPUCHECK_LIBRARY_NPP = 11,
+  GPUCHECK_LIBRARY_NVJPEG = 12,
+  GPUCHECK_LIBRARY_NVJITLINK = 13,
+  GPUCHECK_LIBRARY_NVML = 14
 };
+
+/* How a vendor's status is recognised without its header. Each row has: the library, gpucheck's enum, an enumerator
+ * that only the vendor's enum has (for C++), and the vendor's include guard and type (for C). */
+#define GPUCHECK_DETAIL_LIBRARIES(ROW)                                                                          \
+  ROW(GPUCHECK_LIBRARY_CUDA, CudaStatus, cudaSuccess, __DRIVER_TYPES_H__, cudaError_t)                          \
+  ROW(GPUCHECK_LIBRARY_DRIVER, DriverStatus, CUDA_SUCCESS, __cuda_cuda_h__, CUresult)                           \
+  ROW(GPUCHECK_LIBRARY_CUBLAS, CublasStatus, CUBLAS_STATUS_SUCCESS, CUBLAS_API_H_, cublasStatus_t)              \
+  ROW(GPUCHECK_LIBRARY_CUFFT, CufftStatus, CUFFT_SUCCESS, _CUFFT_H_, cufftResult)                               \
+  ROW(GPUCHECK_LIBRARY_CUSPARSE, CusparseStatus, CUSPARSE_STATUS_SUCCESS, CUSPARSE_H_, cusparseStatus_t)        \
+  ROW(GPUCHECK_LIBRARY_CURAND, CurandStatus, CURAND_STATUS_SUCCESS, CURAND_H_, curandStatus_t)                  \
+  ROW(GPUCHECK_LIBRARY_CUSOLVER, CusolverStatus, CUSOLVER_STATUS_SUCCESS, CUSOLVER_COMMON_H_, cusolverStatus_t) \
+  ROW(GPUCHECK_LIBRARY_NVRTC, NvrtcStatus, NVRTC_SUCCESS, __NVRTC_H__, nvrtcResult)                             \
+  ROW(GPUCHECK_LIBRARY_CUDNN, CudnnStatus, CUDNN_STATUS_SUCCESS, CUDNN_H_, cudnnStatus_t)                       \
+  ROW(GPUCHECK_LIBRARY_NCCL, NcclStatus, ncclSuccess, NCCL_H_, ncclResult_t)                                    \
+  ROW(GPUCHECK_LIBRARY_NPP, NppResult, NPP_NO_ERROR, NV_NPPIDEFS_H, NppStatus)                                  \
+  ROW(GPUCHECK_LIBRARY_NVJPEG, NvjpegStatus, NVJPEG_STATUS_SUCCESS, NV_JPEG_HEADER, nvjpegStatus_t)             \
+  ROW(GPUCHECK_LIBRARY_NVJITLINK, NvjitlinkStatus, NVJITLINK_SUCCESS, nvJitLink_INCLUDED, nvJitLinkResult)      \
+  ROW(GPUCHECK_LIBRARY_NVML, NvmlStatus, NVML_SUCCESS, __nvml_nvml_h__, nvmlReturn_t)

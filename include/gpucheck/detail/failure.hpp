@@ -71,6 +71,8 @@ GPUCHECK_DETAIL_API Origin launchOrigin() noexcept;
 /// Keeps what the driver has logged so far on this thread out of later reports.
 GPUCHECK_DETAIL_API void forgetDriverLog() noexcept;
 
+/// Warn, for a macro that goes on to return EXIT_FAILURE as a type that it cannot see.
+GPUCHECK_DETAIL_API void warnOfBlindReturn(const Error& error) noexcept;
 [[noreturn]] GPUCHECK_DETAIL_API void policyReturned(const Error& error) noexcept;
 
 /// Counts a check, and says whether an Injection wants it to fail. If so, injectedError gives the error.

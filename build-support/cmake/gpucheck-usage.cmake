@@ -1,0 +1,21 @@
+# What the targets ask of their users, whether they are built in place or imported.
+
+# `condition` is the generator expression under which fmt is passed on.
+function(_gpucheck_add_usage target condition)
+  # CMake rejects a CUDA feature in a directory without that language, if another directory has it.
+  target_compile_features(${target} INTERFACE cxx_std_17 "$<$<CUDA_COMPILER_ID:NVIDIA,Clang>:cuda_std_17>")
+  # For users of format.hpp. The others do not come to need fmt's library.
+  if(TARGET fmt::fmt)
+    target_link_libraries(${target} INTERFACE "$<${condition}:-Wl,--push-state,--as-needed;fmt::fmt;-Wl,--pop-state>")
+  endif()
+endfunction()
+
+# The target is an archive that refers to the library, so that the linker keeps it.
+function(_gpucheck_add_locate_usage target)
+  target_link_options(${target} INTERFACE "LINKER:--undefined=gpucheckKeepLocate")
+  target_compile_definitions(${target} INTERFACE GPUCHECK_WITH_LOCATE)
+endfunction()
+
+function(_gpucheck_add_trace_usage target directory)
+  target_link_options(${target} INTERFACE "$<HOST_LINK:SHELL:-Xlinker \"@${directory}/gpucheck-trace.flags\">")
+endfunction()

@@ -1,0 +1,31 @@
+// The text that format.hpp and print.hpp give for each type.
+#pragma once
+
+#include <string>
+#include <type_traits>
+
+#include "../error.hpp"
+#include "../status.hpp"
+
+namespace gpucheck::detail {
+
+template <class T>
+inline constexpr bool isPrinted =
+    isStatus<T> || std::is_same_v<T, Cause> || std::is_same_v<T, Location> || std::is_same_v<T, Error>;
+
+template <class T>
+std::string printed(const T& value) {
+  if constexpr (std::is_same_v<T, Error>) {
+    return value.report();
+  } else if constexpr (std::is_same_v<T, Location>) {
+    return value.file() + (':' + std::to_string(value.line()));
+  } else if constexpr (std::is_same_v<T, Cause>) {
+    return name(value);
+  } else {
+    // The fixed name of an unknown status would lose its number.
+    const std::error_code code = errorCode(value);
+    return infoOf(libraryOf<T>, code.value()).code == code.value() ? name(value) : code.message();
+  }
+}
+
+}  // namespace gpucheck::detail
