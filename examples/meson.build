@@ -19,3 +19,13 @@ device_array = executable(
   link_language: 'cpp',
   dependencies: [gpucheck_dep, cuda['cudart'], cuda['cublas'], cuda['cufft'], cuda['curand']],
 )
+
+if has_trace
+  first_report = executable(
+    'first-report',
+    'first_report.cpp',
+    cpp_args: short_paths,
+    override_options: ['debug=true'],
+    dependencies: [gpucheck_trace_dep, cuda['cusparse']],
+  )
+endif

@@ -1,4 +1,4 @@
-"""What a failure does to the control flow: under a chosen action, in each kind of function, and in a project's own macro."""
+"""What a failure does to control flow: under each action, in each kind of function, and in a project's own macro."""
 
 import os
 import shlex
@@ -129,7 +129,8 @@ def test_check_cuda_errors_stops_on_a_warning_of_npp(build, compiler):
     body = "NppStatus status = NPP_NO_OPERATION_WARNING; checkCudaErrors(status); return !name;"
     _, program = build(compiler, COMPAT + f"static int use(const char* name) {{ {body} }}" + MAIN)
     ran = run(program)
-    assert ran.returncode == 1 and "NPP_NO_OPERATION_WARNING" in ran.stderr
+    assert ran.returncode == 1
+    assert "NPP_NO_OPERATION_WARNING" in ran.stderr
 
 
 @pytest.mark.parametrize("compiler", [CXX14, CXX17])
@@ -181,4 +182,5 @@ def test_the_samples_need_no_semicolon(build, compiler, before):
 @pytest.mark.parametrize("action", ["throw", "ignore"])
 def test_an_impossible_action_is_an_error(build, action):
     result, _ = build(C, COMPAT, f"-DGPUCHECK_ACTION_FOR_gpuErrchk={action}", "-fsyntax-only")
-    assert result.returncode != 0 and "must be abort, exit, warn, return" in result.stderr
+    assert result.returncode != 0
+    assert "must be abort, exit, warn, return" in result.stderr

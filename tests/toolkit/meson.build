@@ -12,3 +12,6 @@ facts += {'TOOLKIT_FLAGS': ' '.join(toolkit_flags), 'TOOLKIT_MAJOR': nvcc_versio
 if is_variable('demo')
   programs += {'DEMO': demo, 'DEVICE_ARRAY': device_array}
 endif
+if is_variable('first_report')
+  programs += {'FIRST_REPORT': first_report}
+endif

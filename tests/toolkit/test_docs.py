@@ -50,6 +50,10 @@ class Docs(Case):
             for line in "".join(self.snippets(language)).splitlines():
                 self.assertIn(line, used)
 
+    def test_the_first_report_is_todays(self):
+        shown = re.search(r"```text\n(.*?)```", PAGES[0].read_text(), re.S)[1]
+        self.assertEqual("examples/" + self.succeed(built("FIRST_REPORT")).stderr.split("examples/", 1)[1], shown)
+
     def test_links(self):
         for page in PAGES:
             for path, anchor in re.findall(r"\]\(([\w./]*)#?([\w-]*)\)", page.read_text()):

@@ -39,5 +39,6 @@ def test_out_of_memory_is_a_memory_error(tmp_path):
         cwd=tmp_path,
     )
     other, memory = succeed("/usr/bin/python3", "-c", SCRIPT, cwd=tmp_path, env=stand_in()).stdout.split("MemoryError")
-    assert other.startswith("RuntimeError") and "cudaErrorInvalidValue" in other
+    assert other.startswith("RuntimeError")
+    assert "cudaErrorInvalidValue" in other
     assert "cudaMalloc(&data, bytes) failed" in memory
