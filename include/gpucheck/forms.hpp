@@ -6,6 +6,7 @@
 
 #include "detail/arguments.hpp"
 #include "detail/check.hpp"
+#include "detail/no_result.hpp"
 
 namespace gpucheck {
 namespace detail {
@@ -123,7 +124,7 @@ detail::ZeroPivot<S> zeroPivot(S status, Index& position) noexcept {
 
 #define GPUCHECK_DETAIL_LAUNCHED(text, ...) \
   GPUCHECK_DETAIL_SKIPPABLE(                \
-      text, ::gpucheck::detail::Launch(GPUCHECK_DETAIL_SITE(text)).outcome((static_cast<void>(__VA_ARGS__), 0)))
+      text, ::gpucheck::detail::Launch(GPUCHECK_DETAIL_SITE(text)).outcome((GPUCHECK_DETAIL_DISCARD(__VA_ARGS__), 0)))
 
 #define GPUCHECK_DETAIL_NOTED(text, message, ...)                                                          \
   ::gpucheck::detail::noted(                                                                               \

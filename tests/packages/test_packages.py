@@ -188,6 +188,11 @@ class Vcpkg(Package):
             "X_VCPKG_ASSET_SOURCES": "x-block-origin",
             "VCPKG_OVERLAY_PORTS": os.pathsep.join([f"{ROOT}/ports", f"{HERE}/overlays"]),
         }
+        # What is tested here is the packaging, so the debug and the release build may share their objects.
+        compiler = self.scratch / "c++"
+        compiler.write_text(f'#!/bin/sh\nfor a; do shift; case $a in -g|-O3|-DNDEBUG) ;; *) set -- "$@" "$a" ;; esac; done\nexec {os.environ["CXX"]} "$@"\n')
+        compiler.chmod(0o755)
+        self.env["CXX"] = str(compiler)
         self.toolchain = [f"-DCMAKE_TOOLCHAIN_FILE={self.root}/scripts/buildsystems/vcpkg.cmake", "-DLANGUAGES=CXX"]
 
     def test_classic_mode_with_both_features_in_debug_and_release(self):

@@ -25,6 +25,9 @@ enum cudaError { cudaSuccess, cudaErrorNotReady = 600 };  // NOLINT(readability-
 #endif
 cudaError work(void* data = nullptr, std::size_t bytes = 0, float scale = 1, int count = 0);
 void standIn();
+#ifndef __CUDACC__
+cudaError cudaGetLastError();
+#endif
 
 #ifdef __CUDACC__
 template <class T, int N>
@@ -69,6 +72,8 @@ int everything(bool flag, cudaError status) {
   GPUCHECK_EXIT(work());
   GPUCHECK_EXPLAIN(status, "work()");
   checkCudaErrors(work());
+  getLastCudaError("text");
+  CUDA_RT_CALL(work());
   CUDA_CALL(standIn());
   CUDA_CHECK_ERRORS();
 #ifdef __CUDACC__

@@ -32,7 +32,7 @@ EXCEPTION = "#ifdef __cplusplus\n#include <stdexcept>\n#endif\n"
 @pytest.fixture
 def build(tmp_path):
     def compile_it(compiler, text, *flags):
-        (tmp_path / "main.cpp").write_text(VENDORS + EXCEPTION + text)
+        (tmp_path / "main.cpp").write_text(VENDORS + EXCEPTION + text + "\n")
         strict = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror", "-isystem", ROOT / "include"]
         link = (
             []

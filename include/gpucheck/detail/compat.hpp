@@ -82,7 +82,7 @@ GPUCHECK_DETAIL_INLINE Undecided<F> undecided(const F& form, const char* key, co
       ::gpucheck::detail::undecided(GPUCHECK_DETAIL_EVALUATE(text, GPUCHECK_DETAIL_LENIENT(library, __VA_ARGS__)), \
                                     GPUCHECK_DETAIL_SITE(text)))
 #define GPUCHECK_DETAIL_COMPAT_LAST(action, message) \
-  static_cast<void>(GPUCHECK_WITH(                   \
+  GPUCHECK_DETAIL_DISCARD(GPUCHECK_WITH(             \
       GPUCHECK_DETAIL_POLICY_##action,               \
       GPUCHECK_DETAIL_NOTED("cudaGetLastError()", (message), GPUCHECK_DETAIL_LENIENT(CUDA, cudaGetLastError()))))
 #define GPUCHECK_DETAIL_COMPAT_LAUNCH(action, text, ...) \

@@ -59,4 +59,4 @@ GPUCHECK_DETAIL_INLINE Checked checked(int ofPlainInt, S status, const char* tex
 #define GPUCHECK_DETAIL_COMPAT_LAST(action, message) \
   GPUCHECK_DETAIL_CHECKED(CUDA, "cudaGetLastError()", cudaGetLastError()).act(GPUCHECK_DETAIL_DO_##action, message)
 #define GPUCHECK_DETAIL_COMPAT_LAUNCH(action, text, ...) \
-  (static_cast<void>(__VA_ARGS__), GPUCHECK_DETAIL_COMPAT(action, NAMED, CUDA, text, GPUCHECK_DETAIL_PENDING()))
+  (GPUCHECK_DETAIL_DISCARD(__VA_ARGS__), GPUCHECK_DETAIL_COMPAT(action, NAMED, CUDA, text, GPUCHECK_DETAIL_PENDING()))
