@@ -6,11 +6,11 @@
 #include <cstdint>
 
 // NOLINTBEGIN(readability-named-parameter, performance-no-int-to-ptr)
-cudaError_t cudaMalloc(void** address, size_t) {
+cudaError_t cudaMalloc(void** devPtr, size_t) {
   static std::atomic<std::uintptr_t> threads{0};
   static thread_local const std::uintptr_t block = ++threads << 21U;
   static thread_local std::uintptr_t count = 0;
-  *address = reinterpret_cast<void*>(block + ++count % 4096 * 512);
+  *devPtr = reinterpret_cast<void*>(block + ++count % 4096 * 512);
   return cudaSuccess;
 }
 cudaError_t cudaFree(void*) { return cudaSuccess; }

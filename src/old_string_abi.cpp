@@ -23,6 +23,7 @@ const OldStrings& stringsOf(const Error& error) noexcept {
   OldStringsSlot& slot = oldStringsOf(error);
   ifMemoryAllows([&] {
     if (slot.strings != nullptr) return;
+    // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): ifMemoryAllows catches it
     const auto* fresh = new OldStrings{std::string(expressionOf(error)), std::string(messageOf(error))};
     if (const OldStrings* none = nullptr; slot.strings.compare_exchange_strong(none, fresh)) {
       slot.destroy = [](const OldStrings* strings) { delete strings; };

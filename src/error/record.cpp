@@ -51,7 +51,7 @@ const Record::Completed* completionOf(const Error& error) noexcept {
     for (const auto& complete : record.details.completions) complete(fresh->details);
     fresh->text = textReport(fresh->details);
     if (const Record::Completed* none = nullptr; record.completed.compare_exchange_strong(none, fresh.get()))
-      static_cast<void>(fresh.release());  // the record's now
+      fresh.release();  // NOLINT(bugprone-unused-return-value): the record's now
   });
   return record.completed;
 }

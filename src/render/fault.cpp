@@ -23,10 +23,9 @@ void renderFrameFields(const SourceFrame& frame, Writer& out) {
 
 /// The closed libraries' kernels have no line tables, and their users cannot rebuild them.
 bool isVendorsKernel(std::string_view name) noexcept {
-  for (const char* part : {"cublas", "cusparse", "cusolver", "cudnn", "ncclDev", "ncclKernel", "_xmma_", "nvjet_",
-                           "cutlass::Kernel", "ampere_", "volta_", "turing_", "gemmSN_", "gemv2", "gemvx", "_fft<"})
-    if (contains(name, part)) return true;
-  return false;
+  const auto parts = {"cublas",          "cusparse", "cusolver", "cudnn",   "ncclDev", "ncclKernel", "_xmma_", "nvjet_",
+                      "cutlass::Kernel", "ampere_",  "volta_",   "turing_", "gemmSN_", "gemv2",      "gemvx",  "_fft<"};
+  return std::any_of(parts.begin(), parts.end(), [&](const char* part) { return contains(name, part); });
 }
 
 }  // namespace
@@ -54,11 +53,12 @@ void renderFaultText(const Fault& fault, Writer& out, bool withLaunch) {
   constexpr int mostShown = 4;
   int shown = 0;
   long long folded = 0;
-  for (auto frame = lead; frame != frames.end() && ++frame != frames.end();) {
-    if (isLibraryFrame(*frame) || ++shown > mostShown) {
+  for (auto frame = lead != frames.end() ? lead + 1 : lead; frame != frames.end(); ++frame) {
+    if (isLibraryFrame(*frame) || shown == mostShown) {
       ++folded;
       continue;
     }
+    ++shown;
     outermost = frame->function;
     renderPosition(*frame, (label(out, "") << "inlined into ").escaped(shortened(outermost)));
   }

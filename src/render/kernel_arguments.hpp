@@ -54,7 +54,7 @@ inline bool isPointerType(std::string_view type) noexcept {
 template <class T>
 T valueIn(std::string_view bytes) noexcept {
   T value{};
-  std::memcpy(&value, bytes.data(), std::min(bytes.size(), sizeof value));
+  bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
   return value;
 }
 

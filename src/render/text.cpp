@@ -32,7 +32,8 @@ bool renderHeadline(const Details& details, Writer& out) {
                                              : " failed here with ");
     out.escaped(details.message);
     return true;
-  } else if (details.precededLaunch) {
+  }
+  if (details.precededLaunch) {
     (out << "an error was pending before ").escaped(expression);
   } else if (!expression.empty()) {
     (out << (details.is(OwnStatus::assertion) ? "assertion " : "")).escaped(expression) << " ";

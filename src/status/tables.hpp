@@ -17,6 +17,7 @@ inline constexpr int libraryCount = ownLibrary + 1;
 const Library& builtInLibrary(int id) noexcept;
 
 inline const Library& resolve(const Library& library) noexcept {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): libraries are static
   return library.name != nullptr ? library : builtInLibrary(library.id);
 }
 

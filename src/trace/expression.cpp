@@ -78,8 +78,9 @@ class Evaluator {
     }
     if (take("'")) return static_cast<unsigned char>(takeUntil(rest_, '\'').front());
     const auto length =
-        std::find_if(rest_.begin(), rest_.end(), [](char c) { return !isNameCharacter(c) && c != '.'; });
-    const std::string_view word = rest_.substr(0, static_cast<std::size_t>(length - rest_.begin()));
+        std::find_if(rest_.begin(), rest_.end(), [](char c) { return !isNameCharacter(c) && c != '.'; }) -
+        rest_.begin();
+    const std::string_view word = rest_.substr(0, static_cast<std::size_t>(length));
     rest_.remove_prefix(word.size());
     isSound_ = isSound_ && !word.empty();
     std::int64_t number = 0;

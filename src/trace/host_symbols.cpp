@@ -18,12 +18,11 @@ namespace {
 using Frames = std::vector<SourceFrame>;
 
 bool isSystemModule(std::string_view path) noexcept {
-  for (const char* start :
-       {"libc.so",   "libc-",    "libpthread",  "libstdc++",   "libc++",      "libgcc_s",  "libgomp",
-        "libomp",    "ld-linux", "libasan",     "libtsan",     "libgpucheck", "libcudart", "libcuda.",
-        "libcublas", "libcufft", "libcusparse", "libcusolver", "libnccl",     "libpython", "python"})
-    if (startsWith(baseName(path), start)) return true;
-  return false;
+  const auto starts = {"libc.so",   "libc-",    "libpthread",  "libstdc++",   "libc++",      "libgcc_s",  "libgomp",
+                       "libomp",    "ld-linux", "libasan",     "libtsan",     "libgpucheck", "libcudart", "libcuda.",
+                       "libcublas", "libcufft", "libcusparse", "libcusolver", "libnccl",     "libpython", "python"};
+  return std::any_of(starts.begin(), starts.end(),
+                     [&](const char* start) { return startsWith(baseName(path), start); });
 }
 
 /// Without its parameters, or the suffix of a part that the optimiser split off.

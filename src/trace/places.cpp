@@ -26,7 +26,7 @@ const Stack* intern(const Stack& stack) {
 
 /// The slot may lie in what has since become another frame's padding.
 __attribute__((no_sanitize("address", "thread"))) Word slotAt(Word address) noexcept {
-  return *static_cast<const Word*>(reinterpret_cast<void*>(address));  // NOLINT(performance-no-int-to-ptr)
+  return *reinterpret_cast<const Word*>(address);  // NOLINT(performance-no-int-to-ptr)
 }
 
 }  // namespace

@@ -193,10 +193,11 @@ bool fits(const Suspect& suspect, const Fault& fault, bool anyKernelMatches) {
 
 void addFindings(const Suspect& suspect, bool isOnlyOne, Diagnosis& diagnosis) {
   const std::string whose = isOnlyOne ? "" : "in the first, ";
-  for (const BrokenRule& rule : suspect.rules)
-    diagnosis.seen.push_back(whose + rule.fill(rule.rule->finding, *suspect.call));
-  if (!suspect.rules.empty())
+  if (suspect.call && !suspect.rules.empty()) {
+    for (const BrokenRule& rule : suspect.rules)
+      diagnosis.seen.push_back(whose + rule.fill(rule.rule->finding, *suspect.call));
     diagnosis.adviseFirst(suspect.rules[0].fill(suspect.rules[0].rule->advice, *suspect.call));
+  }
   // Where no pointer stands out, their sizes show how far an index may go.
   int shown = 0;
   for (const PointerArgument& argument : suspect.pointers) {

@@ -134,7 +134,7 @@ int main(int argc, char** argv) {
       {"noexcept",
        [] {
          []() noexcept {
-           const std::string cleanUp(99, ' ');
+           [[maybe_unused]] const std::string cleanUp(99, ' ');
            raise();
          }();
        }},

@@ -51,7 +51,8 @@ void writeDump() {
   dlopen("libcudadebugger.so.1", RTLD_NOW);
   standIn()->dumpHasBegun = true;
   pause(40);
-  if (const char *pattern = std::getenv("CUDA_COREDUMP_FILE"), *dump = std::getenv("FAKE_DUMP"); pattern && dump) {
+  if (const char *pattern = std::getenv("CUDA_COREDUMP_FILE"), *dump = std::getenv("FAKE_DUMP");
+      pattern != nullptr && dump != nullptr) {
     std::string path = pattern;
     path.replace(path.find("%p"), 2, std::to_string(getpid()));
     std::ofstream(path) << std::ifstream(dump).rdbuf();
@@ -194,7 +195,9 @@ int cuMemFree_v2(unsigned long long address) {
 int cuPointerGetAttributes(unsigned count, int* attributes, void** answers, unsigned long long address) {
   const std::lock_guard lock(memoryMutex);
   auto range = deviceMemory.upper_bound(address);
-  if (range == deviceMemory.begin() || address - (--range)->first >= range->second) return 0;
+  if (range == deviceMemory.begin()) return 0;
+  --range;
+  if (address - range->first >= range->second) return 0;
   for (unsigned i = 0; i < count; ++i) {
     if (attributes[i] == 2) *static_cast<unsigned*>(answers[i]) = 2;
     if (attributes[i] == 11) *static_cast<unsigned long long*>(answers[i]) = range->first;

@@ -8,8 +8,8 @@
 
 #include "config.h"
 
-// NOLINTBEGIN(modernize-concat-nested-namespaces, modernize-type-traits, modernize-use-nodiscard, misc-no-recursion):
-// C++11 reads this too
+// C++11 reads this too.
+// NOLINTBEGIN(modernize-*, readability-avoid-nested-conditional-operator)
 namespace gpucheck {
 namespace detail {
 
@@ -141,7 +141,7 @@ struct Leave<Returns::nothing> {
 
 }  // namespace detail
 }  // namespace gpucheck
-// NOLINTEND(modernize-concat-nested-namespaces, modernize-type-traits, modernize-use-nodiscard, misc-no-recursion)
+// NOLINTEND(modernize-*, readability-avoid-nested-conditional-operator)
 
 #define GPUCHECK_DETAIL_RETURN_IF_FAILED(outcome, ...)                                                               \
   {                                                                                                                  \

@@ -46,7 +46,7 @@ template <class Action>
 int Fence::inEachContext(Action action) noexcept {
   int count = 0;
   if (!succeeded(driver_.deviceGetCount(&count))) return 0;
-  const cu::CUcontext current = currentContext(driver_);
+  auto* const current = currentContext(driver_);
   int fault = current != nullptr ? action() : 0;
   for (int device = 0; device < count && fault == 0; ++device) {
     unsigned flags = 0;
@@ -101,7 +101,7 @@ void Fence::resetLocks() noexcept {
 
 int Fence::fence(Need need) noexcept {
   const Microseconds waitEnded = steadyTime();
-  const cu::CUcontext context = isNeeded_ ? currentContext(driver_) : nullptr;
+  auto* const context = isNeeded_ ? currentContext(driver_) : nullptr;
   unsigned long long id = 0;
   if (context == nullptr || !succeeded(driver_.ctxGetId(context, &id))) return 0;
   Watch& watch = watches_[id % watches_.size()];
@@ -153,7 +153,7 @@ int Fence::prove(Watch& watch, Need need, Microseconds waitEnded) noexcept {
   return 0;
 }
 
-bool Fence::record(Watch& watch) noexcept {
+bool Fence::record(Watch& watch) const noexcept {
   // The highest priority has hardware queues of its own, which keeps the event from behind other streams' kernels.
   constexpr int highestPriority = -1000;
   const Microseconds now = steadyTime();

@@ -79,7 +79,7 @@ class Fence {
 
   int fence(Need need) noexcept;
   int prove(Watch& watch, Need need, Microseconds waitEnded) noexcept;
-  bool record(Watch& watch) noexcept;
+  bool record(Watch& watch) const noexcept;
   bool completes(cu::CUevent event, Microseconds limit) const noexcept;
   int faultIn(Watch& watch) noexcept;
   int drainCurrent() noexcept;

@@ -30,17 +30,18 @@ inline void* mappingNamed(const char* name) noexcept {
 /// Gives the `own` of the first copy that asked under this name, whose module then stays loaded. Call it while a module
 /// is being loaded, when one thread runs at a time.
 template <class T>
-const T& onePerProcess(const char* name, const T& own) noexcept {
-  if (void* page = mappingNamed(name)) return **static_cast<const T**>(page);
-  const T* address = &own;
+T& onePerProcess(const char* name, T& own) noexcept {
+  if (void* page = mappingNamed(name)) return **static_cast<T**>(page);
+  T* address = &own;
   const int file = memfd_create(name, MFD_CLOEXEC);
-  if (file < 0) return own;
+  if (file < 0) return *address;
   if (write(file, static_cast<const void*>(&address), sizeof(void*)) == sizeof(void*))
+    // NOLINTNEXTLINE(bugprone-unused-return-value): it is found by name
     mmap(nullptr, sizeof(void*), PROT_READ, MAP_PRIVATE, file, 0);
   close(file);
   if (const char* module = fileHolding(&own)) dlopen(module, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
   dlerror();  // the program itself cannot be opened by name
-  return own;
+  return *address;
 }
 
 }  // namespace gpucheck::detail
