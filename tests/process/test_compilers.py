@@ -66,8 +66,9 @@ class Compilers(Case):
 
         (error,) = re.findall(r"error: .*", compile("__global__ void f(cudaError_t s) { GPUCHECK(s); }").stderr)
         self.assertIn("checksAreForHostCodeOnly", error)
-        result = compile("inline __host__ __device__ void f(cudaError_t s) { GPUCHECK(s); } void g() { f(cudaSuccess); }")
+        result = compile("__host__ __device__ void f(cudaError_t s) { GPUCHECK(s); } __global__ void g(cudaError_t s) { f(s); }")
         self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertIn("trap;", (self.scratch / "o").read_text())
 
     def test_std_format(self):
         if not os.path.exists("/usr/lib/llvm-19/include/c++/v1/format"):

@@ -184,10 +184,15 @@ bool shouldInjectFor(F* /*type*/, const char* text) noexcept {
 // there.
 void checksAreForHostCodeOnly();
 
+/// A __host__ __device__ function gets no such error. Should it run on the device, only a plain success goes on.
 #pragma nv_exec_check_disable
-template <class Policy, class T>
-__host__ __device__ auto checkInDevicePass(const T& checked) {
-  return check<Policy>(asForm(checked), 0, "", "");
+template <class Policy, class T, class Result = decltype(check<Policy>(asForm(std::declval<T>()), 0, "", ""))>
+__host__ __device__ Result checkInDevicePass([[maybe_unused]] const T& checked) {
+  if constexpr (idOf<T> != 0 && (std::is_void_v<Result> || std::is_same_v<Result, bool>)) {
+    if (static_cast<int>(checked) == 0) return static_cast<Result>(true);
+  }
+  __trap();
+  __builtin_unreachable();
 }
 #endif
 
@@ -212,7 +217,8 @@ __host__ __device__ auto checkInDevicePass(const T& checked) {
 #define GPUCHECK_DETAIL_EVALUATE GPUCHECK_DETAIL_RUN
 #endif
 
-#if defined(__NVCC__) && defined(__CUDA_ARCH__)
+// Not for tests: both of nvcc's passes must mention a lambda in the call equally often.
+#if defined(__NVCC__) && defined(__CUDA_ARCH__) && !defined(GPUCHECK_TESTING)
 #define GPUCHECK_DETAIL_CHECK(Policy, text, ...)                     \
   (static_cast<void>(&::gpucheck::detail::checksAreForHostCodeOnly), \
    ::gpucheck::detail::checkInDevicePass<Policy>((__VA_ARGS__)))
