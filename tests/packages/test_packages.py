@@ -155,6 +155,8 @@ class Prefix(Package):
     def test_shared(self):
         library = self.install_and_use("shared") / "lib/libgpucheck.so"
         trace = shlex.split(self.do("pkg-config", "--cflags", "--libs", "gpucheck-trace"))
+        self.do("nvcc", "-g", "launch.cu", *trace, "-o", "launch")
+        self.assertRegex(run(self.consumer / "launch", env=self.env | {"GPUCHECK_TRACE": "report"}).stderr, r"(?s)launch.cu:5: in main: .*gridDim=0")
         self.do("nvcc", "-shared", "-Xcompiler", "-fPIC", "real.cpp", *trace, "-o", "first.so")
         shutil.copy(self.consumer / "first.so", self.consumer / "second.so")
         script = "from ctypes import CDLL; CDLL('./first.so').choose(99); CDLL('./second.so').choose(98)"
