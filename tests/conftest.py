@@ -14,6 +14,7 @@ ALLOWED_SKIPS = (
     "no GPU",
     "the sanitizers' own allocators",
     "ThreadSanitizer has its own operator new",
+    "ThreadSanitizer's abort flushes stdout itself",
     "a sanitizer needs more stack",
 )
 

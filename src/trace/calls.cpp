@@ -7,6 +7,7 @@
 #include "evidence/driver_api.hpp"
 #include "platform/environment.hpp"
 #include "platform/optional/one_per_process.hpp"
+#include "platform/threads.hpp"
 #include "support/memory.hpp"
 #include "trace/explain.hpp"
 #include "trace/history.hpp"
@@ -92,8 +93,11 @@ __attribute__((cold, noinline)) const Signature* findSignature(Entry& entry) noe
   const Signature* signature = nullptr;
   ifMemoryAllows([&] { signature = signatureOf(entry.symbol); });
   if (signature == nullptr) return nullptr;
-  const Signature* none = nullptr;
-  __atomic_compare_exchange_n(&entry.signature, &none, signature, false, __ATOMIC_RELEASE, __ATOMIC_ACQUIRE);
+  // Written once: a thread that has seen it reads it plainly from then on.
+  static Mutex writing;
+  const TimedLock lock(writing, oneSecond);
+  if (!lock.held()) return nullptr;
+  if (entry.signature == nullptr) __atomic_store_n(&entry.signature, signature, __ATOMIC_RELEASE);
   __atomic_store_n(&entry.needsNothingBefore, !hasLogger(*signature) && !signature->does(preparedFor),
                    __ATOMIC_RELAXED);
   return signature;

@@ -54,6 +54,8 @@ def test_another_exception_is_left_to_the_runtime():
 
 @pytest.mark.parametrize("name", ["full-stdout", "full-stdout-fault"])
 def test_a_full_stdout_holds_up_neither_the_report_nor_the_end(name):
+    if os.environ["SANITIZER"] == "thread":
+        pytest.skip("ThreadSanitizer's abort flushes stdout itself")
     with subprocess.Popen([built("ENDINGS"), name], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert b" failed" in process.stderr.readline()
         assert process.wait(timeout=60) == ABORTED
