@@ -62,6 +62,12 @@ GPUCHECK_DETAIL_API void gpucheckDetailAct(enum GpucheckDetailAction action, int
 }
 #endif
 
+#ifdef __cplusplus
+#define GPUCHECK_DETAIL_LIBRARY_NUMBER(library) (library)
+#else
+#define GPUCHECK_DETAIL_LIBRARY_NUMBER(library) ((int)(library))
+#endif
+
 /* NOLINTBEGIN(readability-implicit-bool-conversion): C reads this too */
 static inline int gpucheckDetailCheck(enum GpucheckDetailAction action, int library, int status, const char* message,
                                       const char* expression, const char* file, int line, const char* function) {
@@ -92,7 +98,8 @@ static GPUCHECK_DETAIL_INLINE int gpucheckStatus(GpucheckAction action, Gpucheck
                                                  const char* operation, const char* file, int line,
                                                  const char* function) {
   if (library == GPUCHECK_LIBRARY_NPP && status > 0) return 1; /* a warning */
-  return gpucheckDetailPasses(gpucheckDetailActionOf(action), library, status, operation, file, line, function);
+  return gpucheckDetailPasses(gpucheckDetailActionOf(action), GPUCHECK_DETAIL_LIBRARY_NUMBER(library), status,
+                              operation, file, line, function);
 }
 /* NOLINTEND(readability-implicit-bool-conversion) */
 

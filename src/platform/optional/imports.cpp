@@ -125,6 +125,7 @@ __attribute__((noinline)) void* redirectedLookup(void* handle, const char* name)
 }  // namespace
 
 // RTLD_NEXT and RTLD_DEFAULT depend on who is calling, so this has to end in a tail call. A test holds it to that.
+// clang makes none from a noexcept function.
 #ifdef __clang__
 #define GPUCHECK_TAIL_CALL __attribute__((musttail))
 #define GPUCHECK_UNINSTRUMENTED __attribute__((disable_sanitizer_instrumentation, no_sanitize("undefined")))
@@ -133,7 +134,7 @@ __attribute__((noinline)) void* redirectedLookup(void* handle, const char* name)
 #define GPUCHECK_UNINSTRUMENTED __attribute__((optimize("O2"), no_sanitize("address", "thread", "undefined")))
 #endif
 
-GPUCHECK_UNINSTRUMENTED void* gpucheckRedirectingDlsym(void* handle, const char* name) noexcept {
+GPUCHECK_UNINSTRUMENTED void* gpucheckRedirectingDlsym(void* handle, const char* name) {
   if (void* replacement = redirectedLookup(handle, name)) return replacement;
   GPUCHECK_TAIL_CALL return nextDlsym()(handle, name);
 }

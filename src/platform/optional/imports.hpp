@@ -25,6 +25,6 @@ void redirectNewModules() noexcept;
 void* resolveImport(const char* name, const char* importer, bool ownLibrariesFirst) noexcept;
 
 /// dlsym, with the redirection applied. For a preloaded library to stand in for it with.
-extern "C" void* gpucheckRedirectingDlsym(void* handle, const char* name) noexcept;
+extern "C" void* gpucheckRedirectingDlsym(void* handle, const char* name);
 
 }  // namespace gpucheck::detail
