@@ -48,6 +48,7 @@ if(PKG_CONFIG_FOUND)
 endif()
 if(gpucheck_elfutils_FOUND)
   gpucheck_library(detail_locate gpucheck-locate src/locate/runtime/library.cpp)
+  target_compile_options(gpucheck-locate PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>) # as in src/locate/meson.build
   gpucheck_library(locate gpucheck-locate-keep STATIC src/locate/runtime/keep.c)
   target_link_libraries(gpucheck-locate-keep INTERFACE gpucheck-locate)
   _gpucheck_add_locate_usage(gpucheck-locate-keep)

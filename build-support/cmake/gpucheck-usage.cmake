@@ -2,8 +2,8 @@
 
 # `condition` is the generator expression under which fmt is passed on.
 function(_gpucheck_add_usage target condition)
-  # CMake rejects a CUDA feature in a directory without that language, if another directory has it.
-  target_compile_features(${target} INTERFACE cxx_std_17 "$<$<CUDA_COMPILER_ID:NVIDIA,Clang>:cuda_std_17>")
+  # CMake rejects a feature in a directory without its language, if another directory has it.
+  target_compile_features(${target} INTERFACE "$<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>" "$<$<CUDA_COMPILER_ID:NVIDIA,Clang>:cuda_std_17>")
   # For users of format.hpp. The others do not come to need fmt's library.
   if(TARGET fmt::fmt)
     target_link_libraries(${target} INTERFACE "$<${condition}:-Wl,--push-state,--as-needed;fmt::fmt;-Wl,--pop-state>")

@@ -6,6 +6,8 @@ endif
 locate_lib = library(
   'gpucheck-locate',
   'runtime/library.cpp',
+  # The guard's functions stand in for the driver's, and match them only in how they are called.
+  cpp_args: cpp.get_supported_arguments('-fno-sanitize=function'),
   link_with: gpucheck_lib,
   dependencies: [elfutils, fmt_dep, system_deps],
   kwargs: internal + installed,
