@@ -63,9 +63,23 @@ GPUCHECK_DETAIL_API void gpucheckDetailAct(enum GpucheckDetailAction action, int
 #endif
 
 #ifdef __cplusplus
-#define GPUCHECK_DETAIL_LIBRARY_NUMBER(library) (library)
+#define GPUCHECK_DETAIL_INT(...) ::gpucheck::detail::asInt((__VA_ARGS__))
+
+extern "C++" {
+namespace gpucheck {  // NOLINT(modernize-concat-nested-namespaces): older standards read this too
+namespace detail {
+
+// A cast in the macro would draw -Wuseless-cast for an int.
+template <class S>
+GPUCHECK_DETAIL_INLINE int asInt(const S& status) {
+  return static_cast<int>(status);
+}
+
+}  // namespace detail
+}  // namespace gpucheck
+}
 #else
-#define GPUCHECK_DETAIL_LIBRARY_NUMBER(library) ((int)(library))
+#define GPUCHECK_DETAIL_INT(...) ((int)(__VA_ARGS__))
 #endif
 
 /* NOLINTBEGIN(readability-implicit-bool-conversion): C reads this too */
@@ -98,8 +112,8 @@ static GPUCHECK_DETAIL_INLINE int gpucheckStatus(GpucheckAction action, Gpucheck
                                                  const char* operation, const char* file, int line,
                                                  const char* function) {
   if (library == GPUCHECK_LIBRARY_NPP && status > 0) return 1; /* a warning */
-  return gpucheckDetailPasses(gpucheckDetailActionOf(action), GPUCHECK_DETAIL_LIBRARY_NUMBER(library), status,
-                              operation, file, line, function);
+  return gpucheckDetailPasses(gpucheckDetailActionOf(action), GPUCHECK_DETAIL_INT(library), status, operation, file,
+                              line, function);
 }
 /* NOLINTEND(readability-implicit-bool-conversion) */
 
@@ -115,23 +129,15 @@ static GPUCHECK_DETAIL_INLINE int gpucheckStatus(GpucheckAction action, Gpucheck
 #define GPUCHECK_EXPLAIN_AT(status, text, file, line) GPUCHECK_DETAIL_EXPLAIN(status, text, file, line, "")
 
 #ifndef __cplusplus
-#define GPUCHECK_DETAIL_INT(...) ((int)(__VA_ARGS__))
 #define GPUCHECK_DETAIL_EXPLAIN(status, ...)                                                                    \
   ((void)gpucheckDetailPasses(GPUCHECK_DETAIL_DO_EXPLAIN, GPUCHECK_DETAIL_LIBRARY_OF(0, status), (int)(status), \
                               __VA_ARGS__))
 #else
-#define GPUCHECK_DETAIL_INT(...) ::gpucheck::detail::asInt((__VA_ARGS__))
 #define GPUCHECK_DETAIL_EXPLAIN ::gpucheck::detail::explainStatus
 
 extern "C++" {
 namespace gpucheck {  // NOLINT(modernize-concat-nested-namespaces): older standards read this too
 namespace detail {
-
-// A cast in the macro would draw -Wuseless-cast for an int.
-template <class S>
-GPUCHECK_DETAIL_INLINE int asInt(const S& status) {
-  return static_cast<int>(status);
-}
 
 #if __cplusplus >= 201103L
 template <class S>
