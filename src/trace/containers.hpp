@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -40,13 +41,50 @@ class SpinLock {
   std::atomic<unsigned> heldIn_{0};
 };
 
+/// For data with one writer, who never waits. A lock's atomic instruction would wait for the driver's stores to the
+/// GPU.
+class SequenceLock {
+ public:
+  template <class Change>
+  void write(Change change) noexcept {
+    const std::uint64_t version = version_.load(std::memory_order_relaxed);
+    version_.store(version + 1, std::memory_order_relaxed);
+    fence();
+    change();
+    version_.store(version + 2, std::memory_order_release);
+  }
+
+  /// Returns false if the writer never pauses, or never finishes, as in a forked child.
+  template <class T>
+  bool read(const T& source, T& copy) const noexcept {
+    static_assert(std::is_trivially_copyable_v<T>);
+    for (int attempt = 0; attempt < 100'000; ++attempt) {
+      const std::uint64_t version = version_.load(std::memory_order_acquire);
+      copyWhileWritten(&source, &copy, sizeof(T));
+      fence();
+      if (version % 2 == 0 && version == version_.load(std::memory_order_relaxed)) return true;
+      yieldThread();
+    }
+    return false;
+  }
+
+ private:
+  __attribute__((no_sanitize("thread"))) static void fence() noexcept { __atomic_thread_fence(__ATOMIC_ACQ_REL); }
+
+  __attribute__((no_sanitize("thread"))) static void copyWhileWritten(const void* from, void* to,
+                                                                      std::size_t bytes) noexcept {
+    for (std::size_t i = 0; i < bytes; ++i) static_cast<char*>(to)[i] = static_cast<const volatile char*>(from)[i];
+  }
+
+  std::atomic<std::uint64_t> version_{0};
+};
+
 /// The last N items that were added.
 template <class T, std::size_t N>
 class Ring {
  public:
   /// The slot of the next item, which holds the oldest one if the ring is full.
   T& add() noexcept { return items_[count_++ % N]; }
-  [[nodiscard]] bool isFull() const noexcept { return count_ >= N; }
   [[nodiscard]] bool hasLostSome() const noexcept { return count_ > N; }
 
   template <class Visit>

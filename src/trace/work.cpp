@@ -1,6 +1,7 @@
 #include "trace/work.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "evidence/driver.hpp"
 
@@ -40,9 +41,8 @@ bool WorkLog::Waits::cover(const Mark& work) const noexcept {
 }
 
 void WorkLog::finishQueue(Word queue, std::uint64_t time) noexcept {
-  const SpinLock::Held held(lock_);
   Mark& wait = waits_.marks[hashOf(queue, markBits)];
-  wait = {queue, wait.queue == queue ? std::max(wait.time, time) : time};
+  if (wait.queue != queue || wait.time < time) lock_.write([&] { wait = {queue, time}; });
 }
 
 void WorkLog::finishContext(void* context, std::uint64_t time) noexcept { finishQueue(wholeOf(context), time); }
@@ -56,26 +56,35 @@ void WorkLog::noteLoss(const Work& work) noexcept {
   if (isShared) slot.queue = 0;
 }
 
+bool WorkLog::copyRecent(std::vector<Work>& items) const {
+  std::size_t count = 0;
+  if (!lock_.read(count_, count)) return false;
+  for (std::size_t age = 1; age <= std::min(count, recent_.size()); ++age) {
+    Work work{};
+    if (!lock_.read(recent_[(count - age) % recent_.size()], work)) return false;
+    items.push_back(work);
+  }
+  return true;
+}
+
 WorkLog::Unfinished WorkLog::unfinishedIn(const std::vector<WorkLog*>& logs, void* context) {
   std::vector<Waits> waits;
-  for (WorkLog* log : logs) {
-    const SpinLock::Held held(log->lock_);
-    waits.push_back(log->waits_);
-  }
+  for (const WorkLog* log : logs)
+    if (!log->lock_.read(log->waits_, waits.emplace_back())) waits.pop_back();
   const auto isUnfinished = [&](const Mark& work) {
     return work.time != 0 && (context == nullptr || work.context == context) &&
            std::none_of(waits.begin(), waits.end(), [&](const Waits& each) { return each.cover(work); });
   };
   Unfinished unfinished;
-  for (WorkLog* log : logs) {
-    const SpinLock::Held held(log->lock_);
-    log->recent_.forEach([&](const Work& work) {
-      if (isUnfinished({work.queue, work.time, work.context})) unfinished.items.push_back(work);
-    });
-    unfinished.isIncomplete =
-        unfinished.isIncomplete || std::any_of(log->lost_.begin(), log->lost_.end(), isUnfinished);
+  for (const WorkLog* log : logs) {
+    std::vector<Work> recent;
+    Marks lost;
+    if (!log->copyRecent(recent) || !log->lock_.read(log->lost_, lost) ||
+        std::any_of(lost.begin(), lost.end(), isUnfinished))
+      unfinished.isIncomplete = true;
+    std::copy_if(recent.begin(), recent.end(), std::back_inserter(unfinished.items),
+                 [&](const Work& work) { return isUnfinished({work.queue, work.time, work.context}); });
   }
-  std::reverse(unfinished.items.begin(), unfinished.items.end());
   std::stable_sort(unfinished.items.begin(), unfinished.items.end(),
                    [](const Work& a, const Work& b) { return a.time > b.time; });
   return unfinished;

@@ -37,7 +37,7 @@ class WorkClock {
 inline WorkClock workClock;
 
 /// A launch, a library call or a graph's launch.
-struct Work {
+struct alignas(64) Work {
   static constexpr std::size_t room = 256;
 
   const Signature* signature = nullptr;
@@ -58,17 +58,20 @@ struct CapturedWork {
   bool isIncomplete = false;
 };
 
-/// One thread's. Only that thread writes to it, so its lock is contended only by a report.
+/// One thread's. Only that thread writes to it.
 class WorkLog {
  public:
   /// Has `fill` write the next entry.
   template <class Fill>
   void add(Fill fill) noexcept {
-    const SpinLock::Held held(lock_);
-    const bool overwrites = recent_.isFull();
-    Work& slot = recent_.add();
-    if (overwrites) noteLoss(slot);
-    fill(slot);
+    lock_.write([&] {
+      Work& slot = recent_[count_ % recent_.size()];
+      if (count_++ >= recent_.size()) noteLoss(slot);
+      fill(slot);
+    });
+    const Work& next = recent_[count_ % recent_.size()];
+    __builtin_prefetch(&next, 1);
+    __builtin_prefetch(next.bytes.data(), 1);
   }
 
   /// All that was queued there before `time` has finished.
@@ -100,11 +103,14 @@ class WorkLog {
   };
 
   void noteLoss(const Work& work) noexcept;
+  /// Appends the entries, newest first. Returns false if some could not be read.
+  bool copyRecent(std::vector<Work>& items) const;
 
-  SpinLock lock_;
-  Ring<Work, 256> recent_;
+  SequenceLock lock_;
+  std::size_t count_ = 0;
+  std::array<Work, 256> recent_;
   Waits waits_;
-  Marks lost_{};  // the latest unfinished entry of each queue that the ring has dropped
+  Marks lost_{};  // the latest unfinished entry of each queue that has been overwritten
 };
 
 /// A stream capture that traced code began and has not ended.

@@ -101,5 +101,5 @@ GPU_CASE(namesThatOnlyLookLikeTheVendors) {
   GPUCHECK_WARN(cudaMallocPinned(&data, petabyte));
   expect(Cause::outOfMemory, {}, {"the GPU is out"});
   GPUCHECK_WARN(cudaUploadFromHost(&data, petabyte));
-  expect(Cause::outOfMemory, {}, {"pinned"});
+  expect(Cause::outOfMemory, {"the GPU is out"}, {"pin less"});
 }

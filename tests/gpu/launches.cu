@@ -132,7 +132,7 @@ static void fillAndLaunch(float* data) {
 GPU_CASE(launchWrapperWhoseFillFails) {
   float* data = allocate();
   GPUCHECK_WARN(GPUCHECK_LAUNCHED(fillAndLaunch(data)));
-  expect(Cause::badArgument, {}, {"limit"});
+  expect(Cause::earlierError, {"not a launch", "cuMemsetD8Async"}, {"limit"});
 }
 
 GPU_CASE(handledDriverCallAfterARefusedLaunch) {

@@ -1,12 +1,14 @@
 #include <map>
 #include <random>
 #include <set>
+#include <thread>
 
 #include "../capture.hpp"
 #include "support/text.hpp"
 #include "trace/containers.hpp"
 #include "trace/expression.hpp"
 #include "trace/rules.hpp"
+#include "trace/work.hpp"
 
 using namespace gpucheck::detail;
 using namespace gpucheck::detail::trace;
@@ -107,4 +109,29 @@ TEST_CASE("the table agrees with std::map under random changes") {
     }
   }
   CHECK(disagreements == 0);
+}
+
+TEST_CASE("a report reads whole entries from the log of a thread that goes on queuing") {
+  const auto log = std::make_unique<WorkLog>();
+  std::atomic<bool> isDone{false};
+  std::thread writer([&] {
+    for (std::uint64_t time = 1; !isDone; time += 2) {
+      log->add([=](Work& work) {
+        work.time = time;
+        work.bytes.fill(static_cast<char>(time));
+      });
+      if (time % 64 == 1) yieldThread();
+    }
+  });
+  std::ptrdiff_t torn = 0;
+  for (std::size_t read = 0; read < 5000;) {
+    const std::vector<Work> items = WorkLog::unfinishedIn({log.get()}, nullptr).items;
+    read += items.size();
+    torn += std::count_if(items.begin(), items.end(), [](const Work& work) {
+      return work.bytes.front() != static_cast<char>(work.time) || work.bytes.back() != work.bytes.front();
+    });
+  }
+  isDone = true;
+  writer.join();
+  CHECK(torn == 0);
 }
