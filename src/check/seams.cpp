@@ -6,6 +6,7 @@
 #include "error/record.hpp"
 #include "error/settings.hpp"
 #include "platform/environment.hpp"
+#include "platform/threads.hpp"
 #include "policy/ending.hpp"
 #include "policy/handler.hpp"
 #include "render/render.hpp"
@@ -57,7 +58,10 @@ void locate(Details& details) {
 void reportUncheckedFault(const Fault* fault) noexcept {
   Details details(OwnStatus::uncheckedFault, Site(0, "", ""));
   details.diagnosis.cause = Cause::earlierFault;
+  details.diagnosis.blamesKernel = true;
   if (fault != nullptr) ifMemoryAllows([&] { addFault(details, *fault); });
+  const Unobtrusive unobtrusive;
+  ifMemoryAllows([&] { addTrace(details); });
   deliver(makeError(std::move(details)));
 }
 

@@ -41,6 +41,7 @@ enum : std::uint32_t {
   launchesGraph = 1U << 24U,
   configuresLaunch = 1U << 25U,  // the first half of <<<>>>
   unloadsCode = 1U << 26U,
+  repoints = 1U << 27U,  // the descriptor that it is given
 };
 }  // namespace trait
 

@@ -167,6 +167,7 @@ __attribute__((noinline)) void rememberHandle(const Invocation& call, ThreadStat
   // The libraries' descriptors outlive a context.
   handle.context = signature.function.library <= GPUCHECK_LIBRARY_DRIVER ? contextNow() : nullptr;
   if (signature.does(trait::creates) && !signature.does(trait::describes)) bindings.set(handle.key, {});
+  if (signature.function.library == GPUCHECK_LIBRARY_CUSPARSE) handle.pointsSince = workClock.ofWait();
   if (signature.does(trait::endsCapture)) handle.work = endCapture(streamOf(call));
   const Word key = handle.key;
   addHandle(std::move(handle));
@@ -189,6 +190,8 @@ __attribute__((noinline)) void rememberOther(const Invocation& call, ThreadState
   } else if (signature.does(trait::recordsEvent)) {
     const Word stream = streamOf(call);
     noteRecord(words[0], queueOf(stream, stream > perThreadStream ? nullptr : contextNow()), call.moment);
+  } else if (signature.does(trait::repoints)) {
+    noteRepointing(words[0]);
   } else if (signature.does(trait::frees)) {
     endAllocation(words[0], endOf(call, thread));
   } else if (signature.does(trait::destroys)) {

@@ -163,7 +163,9 @@ std::string placeText(const Place& place, bool withCaller) {
 std::string placeText(const Frames& frames, bool withCaller) {
   if (frames.empty()) return "in the toolkit's code";
   const auto text = [](const SourceFrame& f) { return f.file.empty() ? shortened(f.function) : positionOf(f); };
-  const std::string caller = withCaller && frames.size() > 1 ? " (from " + text(frames[1]) + ")" : "";
+  // A lambda is often called from its own line.
+  const auto outer = std::find_if(frames.begin(), frames.end(), [&](auto& f) { return text(f) != text(frames[0]); });
+  const std::string caller = withCaller && outer != frames.end() ? " (from " + text(*outer) + ")" : "";
   return (frames[0].file.empty() ? "in " : "at ") + text(frames[0]) + caller;
 }
 

@@ -93,6 +93,10 @@ void endContext(void* context, const End& end) {
   forGood<Handles>().endAllOf(context, end);
 }
 
+void noteRepointing(Word descriptor) noexcept {
+  forGood<Handles>().change(descriptor, [](auto& /*shard*/, Handle& handle) { handle.pointsSince = 0; });
+}
+
 void noteRecord(Word event, Word queue, std::uint64_t time) noexcept {
   forGood<Handles>().change(event, [=](auto& /*shard*/, Handle& handle) {
     handle.queue = queue;

@@ -41,8 +41,9 @@ struct Handle {
   void* context = nullptr;
   End end;
 
-  std::uint64_t recordedAt = 0;                // an event's last record,
-  Word queue = 0;                              // and where
+  std::uint64_t pointsSince = 0;  // by the clock of work, while a descriptor has the pointers that it was made with
+  std::uint64_t recordedAt = 0;   // an event's last record,
+  Word queue = 0;                 // and where
   std::shared_ptr<const CapturedWork> work{};  // a graph's
 };
 
@@ -53,6 +54,7 @@ void endAllocation(Word address, const End& end) noexcept;
 void endHandle(Word value, const End& end) noexcept;
 void endContext(void* context, const End& end);
 
+void noteRepointing(Word descriptor) noexcept;
 void noteRecord(Word event, Word queue, std::uint64_t time) noexcept;
 /// The queue and the time of an event's last record, which is 0 if none is known.
 std::pair<Word, std::uint64_t> lastRecordOf(Word event) noexcept;

@@ -80,6 +80,8 @@ void addFields(const Value& value, const Handle& handle, Word real, std::vector<
       fields.push_back(valueOf(fmt::format("{}.{}", value.name, parameter.name == "Flags" ? "flags" : parameter.name),
                                parameter, handle.madeWith[i]));
   }
+  for (Value& pointer : value.pointersInside())
+    if (pointer.number == 0) fields.push_back(std::move(pointer));
 }
 
 void addDeviceFacts(Snapshot& snapshot) {
@@ -106,6 +108,7 @@ std::optional<std::int64_t> factAbout(const Pointer& pointer, std::string_view f
                                  {"isFreed", Is::freed},
                                  {"isUnmapped", Is::unmapped}})
     if (fact == name) return pointer.is == is;
+  if (fact == "wasReset") return pointer.is == Is::freed && pointer.record->end.wasReset;
   if (pointer.size == 0 || pointer.is == Is::freed) return std::nullopt;
   if (fact == "offset") return pointer.address - pointer.start;
   // Ranges that untraced code has mapped may adjoin one another.
@@ -129,6 +132,16 @@ std::string Value::description() const {
   const char* article = contains("aeio", handle->noun.substr(0, 1)) ? "an" : "a";
   return fmt::format("{} {} made {}{}", article, handle->noun, placeText(handle->madeAt),
                      handle->end.time != 0 ? " and " + endText(handle->end, "destroyed") : "");
+}
+
+std::vector<Value> Value::pointersInside() const {
+  std::vector<Value> pointers;
+  if (!handle || handle->pointsSince == 0) return pointers;
+  const std::vector<Parameter>& parameters = handle->madeBy->parameters;
+  for (std::size_t i = 0; i < std::min(parameters.size(), handle->madeWith.size()); ++i)
+    if (parameters[i].type == "void*")
+      pointers.push_back(valueOf(fmt::format("{}.{}", name, parameters[i].name), parameters[i], handle->madeWith[i]));
+  return pointers;
 }
 
 const Value* Snapshot::find(std::string_view name) const noexcept {

@@ -21,6 +21,8 @@ struct Value {
   [[nodiscard]] bool isField() const noexcept { return name.find('.') != std::string::npos; }
   /// What follows "x is", for a pointer or a handle of which something is known; otherwise "".
   [[nodiscard]] std::string description() const;
+  /// Those that a descriptor was made with, unless they have been replaced.
+  [[nodiscard]] std::vector<Value> pointersInside() const;
 };
 
 struct Snapshot {

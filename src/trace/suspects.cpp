@@ -126,9 +126,15 @@ class Examiner {
     Snapshot& call = suspect.call.emplace(snapshotOf(*work.signature, words.data(), 0, 0, survey_));
     if (work.pointerMode >= 0) call.facts.emplace_back("handle.pointerMode", work.pointerMode);
     suspect.rules = brokenRules(call, Rule::Explains::fault);
-    for (const Value& value : call.values)
+    for (const Value& value : call.values) {
       if (value.pointer && wasGone(*value.pointer, work))
         suspect.pointers.push_back({value.name, *value.pointer, Doubt::bad});
+      // A later descriptor may have the same address.
+      if (!value.handle || value.handle->pointsSince > work.time || suspect.graphLaunch.address != 0) continue;
+      for (const Value& inside : value.pointersInside())
+        if (const Pointer& pointer = survey_(static_cast<Word>(inside.number)); isBad(pointer, work))
+          suspect.pointers.push_back({inside.name, pointer, Doubt::bad});
+    }
   }
 
   PointerSurvey survey_;

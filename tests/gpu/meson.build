@@ -39,11 +39,12 @@ endif
 if has_locate
   late_faults = compile_cuda.process('late_faults.cu', extra_args: with_lines)
   late_object = static_library('late-faults', late_faults, pic: true, link_language: 'cpp')
+  thrust_object = static_library('thrust-faults', compile_cuda.process('thrust_faults.cu', extra_args: with_lines + ['-g']), link_language: 'cpp')
   located = {'link_language': 'cpp', 'dependencies': [gpucheck_locate_dep, crash_libs]}
   programs += {
     'LATE_FAULTS': executable('late-faults', link_whole: late_object, kwargs: located),
     'LATE_FAULTS_PLUGIN': shared_module('late-faults-plugin', link_whole: late_object, kwargs: located),
-    'THRUST_FAULTS': executable('thrust-faults', compile_cuda.process('thrust_faults.cu', extra_args: with_lines), kwargs: located),
+    'THRUST_FAULTS': executable('thrust-faults', link_whole: thrust_object, kwargs: located),
   }
 endif
 if has_trace and has_locate
@@ -67,6 +68,7 @@ if has_trace and has_locate
       dependencies: [test_deps, fmt_dep, elfutils, every_library, cuda['driver']],
       kwargs: plain,
     ),
+    'THRUST_TRACED': executable('thrust-traced', link_whole: thrust_object, link_language: 'cpp', dependencies: [gpucheck_trace_dep, gpucheck_locate_dep, crash_libs]),
     'UNCHANGED': executable('unchanged', dependencies: [crash_libs, cuda['cusparse']], kwargs: as_written),
     'UNCHANGED_TRACED': executable('unchanged-traced', dependencies: [gpucheck_trace_dep, crash_libs, cuda['cusparse']], kwargs: as_written),
   }

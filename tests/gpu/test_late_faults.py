@@ -39,7 +39,19 @@ def test_other_waits(way):
 
 @pytest.mark.parametrize("_", RUNS)
 def test_thrust_throws(_):
-    assert_noticed(run(built("THRUST_FAULTS"), "reduce", env=ON), "illegal address")
+    result = run(built("THRUST_FAULTS"), "reduce", env=ON)
+    assert (result.stdout, result.returncode) == ("", -signal.SIGABRT)
+    assert "reduce failed to synchronize" in result.stderr
+    assert "  fault   illegal address" in result.stderr
+
+
+@pytest.mark.parametrize("env", [ON, {"GPUCHECK_TRACE": "report"}], ids=["locator", "report"])
+def test_the_trace_finds_the_users_line_through_thrust(env):
+    result = run(built("THRUST_TRACED"), "reduce", env=env)
+    print(result.stderr)
+    assert f"at {line_with(THRUST, 'reduce')}" in result.stderr
+    assert "argument 1 is host memory" in result.stderr
+    assert len(result.stderr.splitlines()) <= 15
 
 
 @pytest.mark.parametrize("name", FRAMEWORKS)

@@ -32,6 +32,8 @@ SAYS = {
     "emptyBatch": ["batch is 0"],
     "longVector": ["matA.cols is 41, but vecX.size is 57", "cuSPARSE says: "],
     "wildColumn": ["launch  cusparseSpMV(", "faults on any that are out of range"],
+    "vectorOnTheHost": ["launch  cusparseSpMV(", "vecX.values is host memory", "!out of range"],
+    "vectorMovedToTheDevice": ["faults on any that are out of range", "!host memory"],
     "noRowOffsets": ["csrRowOffsets is null"],
     "tooManyProducts": ["too many intermediate products", "CUSPARSE_SPGEMM_ALG2"],
     "oneOfTwoCallers": ["count is 8192, but dst is 2048 bytes", f"loadTracks at {at('loadTracks')}", "!loadHits"],
@@ -50,7 +52,7 @@ SAYS = {
     "plainFreedAsPinned": ["ptr is host memory, not pinned memory"],
     "pieceOfAPool": ["512 bytes into 65536 bytes of pinned host memory"],
     "unregisterNothing": ["ptr is null"],
-    "freedAfterReset": [f"lost in the reset at {at('reset')}"],
+    "freedAfterReset": [f"lost in the reset at {at('reset')}", "free it before the reset", "!copy of its owner"],
     "overflowedCount": ["size is a negative number", "!out of memory"],
     "leakEachFrame": ["the call asked for 1.0 GiB", f"live allocations made at {at('onDevice')} (from {at('leaked')})"],
     "addressIsReused": ["4000 bytes of device memory, not allocated by traced code", "!freed"],
@@ -104,7 +106,7 @@ def test_the_dump_picks_the_launch(name):
     check(name, SAYS_WITH_THE_LOCATOR[name], GPUCHECK_LOCATE="1")
 
 
-@pytest.mark.parametrize("family", ["copies", "cuBLAS", "cuSOLVER", "cuFFT", "cuSPARSE"])
+@pytest.mark.parametrize("family", ["copies", "cuBLAS", "types", "cuSOLVER", "cuFFT", "cuSPARSE"])
 def test_no_rule_holds_for_a_call_that_is_accepted(family):
     run_doctest(built("TRACE_RULES"), f"--test-case={family}")
 

@@ -19,13 +19,6 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   const std::vector<int> host(count, 1);
   int* data = nullptr;
   if (argc != 2 || cudaMalloc(&data, count * sizeof(int)) != cudaSuccess) return 2;
-  if (std::string(argv[1]) == "gather")
-    thrust::transform(thrust::device, data, data + count, data, LookUp{data});  // gather
-  try {
-    thrust::reduce(thrust::device, host.data(), host.data() + count);
-    std::puts("believed");
-  } catch (const std::exception&) {
-    std::puts("noticed");
-  }
-  return 3;
+  if (std::string(argv[1]) == "gather") thrust::transform(thrust::device, data, data + count, data, LookUp{data});
+  std::printf("believed %d\n", thrust::reduce(thrust::device, host.data(), host.data() + count));  // reduce
 }

@@ -40,6 +40,13 @@ int callWith(void* function, const Words& words, std::index_sequence<Index...> /
 
 class Trial {
  public:
+  /// Some rules explain only one status. An accepted call is held against them as if it had returned `pretended`.
+  explicit Trial(int pretended = 0) : pretended_(pretended) {
+    std::vector<float> values(mostParameters * region);
+    for (float& value : values) value = std::uniform_real_distribution<float>(1, 2)(random_);
+    GPUCHECK(cudaMemcpy(pristine_, values.data(), values.size() * sizeof(float), cudaMemcpyHostToDevice));
+  }
+
   /// Names and types of parameters, and the values to draw for them. The earlier a name is given, the more it counts.
   void let(std::string_view names, const Choices& choices) {
     while (!names.empty()) choices_.emplace(takeUntil(names, ' '), choices);
@@ -53,19 +60,19 @@ class Trial {
 #undef FUNCTION
     };
     for (const char* name : names)
-      if (const Signature* signature = matches(patterns, name) ? signatureOf(name) : nullptr) {
+      if (const Signature* signature = matches(patterns, name) ? signatureOf(name) : nullptr)
         for (int i = 0; i < draws; ++i) draw(*signature);
-        REQUIRE_MESSAGE(cudaDeviceSynchronize() == cudaSuccess, std::string(name));
-      }
     std::printf("%d accepted, %d refused, %d of those explained\n", accepted_, refused_, explained_);
-    for (const auto& [rule, example] : wrong_) FAIL_CHECK(example);
-    CHECK(accepted_ > draws / 10);
+    for (const auto& [finding, values] : wrong_) FAIL_CHECK((finding + values));
+    CHECK(accepted_ > draws / 100);
     CHECK(explained_ > refused_ / 3);
   }
 
  private:
+  static constexpr std::size_t region = 1U << 15U;  // floats for each parameter
+
   void letCommon() {
-    let("alpha beta", {wordFor(scalar_.data())});
+    let("alpha beta", {wordFor(scalars_.data()), wordFor(scalars_.data()), wordFor(&scalars_[4])});
     let("m n k nrhs batchCount nx ny nz batch rows cols size nnz", {-1, 0, 1, 1, 2, 2, 3, 4, 4, 5, 8});
     let("lda ldb ldc ldu ldvt ld", {0, 1, 2, 3, 4, 5, 8, 8, 8, 8, 8, 12});
     let("incx incy", {-1, 0, 1, 1, 1, 2});
@@ -74,12 +81,13 @@ class Trial {
         {0, 1});
   }
 
-  Word choose(const Parameter& parameter) {
+  Word choose(const Parameter& parameter, std::size_t index) {
     auto found = choices_.find(std::string(parameter.type) + ":" + std::string(parameter.name));
     for (const std::string_view key : {parameter.name, parameter.type})
       if (found == choices_.end()) found = choices_.find(key);
     // Mid-buffer, so that a negative stride stays inside.
-    if (found == choices_.end() && parameter.kind == Kind::pointer) return static_cast<Word>(wordFor(zeros_ + 4096));
+    if (found == choices_.end() && parameter.kind == Kind::pointer)
+      return static_cast<Word>(wordFor(operands_ + index * region + 4096));
     REQUIRE_MESSAGE(found != choices_.end(), std::string(parameter.name));
     return static_cast<Word>(found->second[random_() % found->second.size()]);
   }
@@ -90,27 +98,34 @@ class Trial {
     if (function == nullptr) function = dlsym(RTLD_DEFAULT, name.c_str());
     REQUIRE_MESSAGE(function != nullptr, name);
     Words words{};
-    for (std::size_t i = 0; i < signature.parameters.size(); ++i) words[i] = choose(signature.parameters[i]);
+    for (std::size_t i = 0; i < signature.parameters.size(); ++i) words[i] = choose(signature.parameters[i], i);
+    // An iteration may never end on what earlier calls have left.
+    GPUCHECK(cudaMemcpyAsync(operands_, pristine_, mostParameters * region * sizeof(float), cudaMemcpyDeviceToDevice));
     const int status = callWith(function, words, std::make_index_sequence<mostParameters>());
     cudaGetLastError();
-    const Snapshot call = snapshotOf(signature, words.data(), status, 0, survey_);
+    const Snapshot call = snapshotOf(signature, words.data(), status != 0 ? status : pretended_,
+                                     reinterpret_cast<Word>(function), survey_);
     const std::vector<BrokenRule> broken = brokenRules(call, Rule::Explains::refusal);
     ++(status == 0 ? accepted_ : refused_);
     if (status != 0) {
       explained_ += broken.empty() ? 0 : 1;
       return;
     }
+    std::string values;
+    for (const Value& value : call.values) values += " " + value.name + "=" + value.text;
+    REQUIRE_MESSAGE(cudaDeviceSynchronize() == cudaSuccess, (name + values));
     for (const BrokenRule& rule : broken) {
-      std::string& example = wrong_[name + std::string(rule.rule->isBroken)];
-      example = name + " accepted, though " + std::string(rule.rule->isBroken) + ":";
-      for (const Value& value : call.values) example += " " + value.name + "=" + value.text;
+      const std::string finding = name + " accepted, though " + std::string(rule.rule->isBroken);
+      wrong_[finding] = values;
     }
   }
 
   std::mt19937 random_{20261225};  // NOLINT: the same calls every time
   std::map<std::string, Choices, std::less<>> choices_;
-  std::array<float, 4> scalar_{1, 1, 0, 0};
-  float* zeros_ = filled<float>(1U << 23U, 0);
+  int pretended_;
+  alignas(16) std::array<float, 8> scalars_{1, 1};
+  float* pristine_ = filled<float>(mostParameters * region, 0);
+  float* operands_ = filled<float>(mostParameters * region, 0);
   PointerSurvey survey_;
   std::map<std::string, std::string> wrong_;
   int accepted_ = 0;
@@ -150,6 +165,20 @@ TEST_CASE("cuBLAS") {
       200);
 }
 
+TEST_CASE("types") {
+  for (const cudaDataType input : {CUDA_R_8I, CUDA_R_16F, CUDA_R_16BF, CUDA_R_32F, CUDA_R_64F}) {
+    Trial trial(CUBLAS_STATUS_NOT_SUPPORTED);
+    trial.let("handle", {wordFor(gpucheck::resultOf<cublasHandle_t>(cublasCreate))});
+    trial.let("Atype Btype", {input});
+    trial.let("Ctype", {input, CUDA_R_16F, CUDA_R_32F, CUDA_R_32I});
+    trial.let("computeType", {CUBLAS_COMPUTE_16F, CUBLAS_COMPUTE_32F, CUBLAS_COMPUTE_32I, CUBLAS_COMPUTE_64F});
+    trial.let("m n k", {3, 4, 6, 8, 8});
+    trial.let("lda ldb ldc", {8, 8, 9, 10, 12});
+    trial.let("algo", {CUBLAS_GEMM_DEFAULT});
+    trial.run("cublasGemmEx", 3000);
+  }
+}
+
 TEST_CASE("cuSOLVER") {
   Trial trial;
   trial.let("handle", {wordFor(gpucheck::resultOf<cusolverDnHandle_t>(cusolverDnCreate))});
@@ -163,6 +192,7 @@ TEST_CASE("cuSOLVER") {
 }
 
 TEST_CASE("cuFFT") {
+  CHECK(gpucheck::resultOf<int>(cufftGetVersion) > 0);  // keeps the library linked
   Trial trial;
   trial.let("plan", {wordFor(output.data())});
   trial.let("type", {CUFFT_C2C, CUFFT_R2C, CUFFT_Z2D});

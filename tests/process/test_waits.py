@@ -25,8 +25,8 @@ def env(tmp_path):
 @pytest.fixture(params=["linked", "wrapped"])
 def waits(request, env):
     if request.param == "linked":
-        return lambda way: run(built("WAITS_LINKED"), way, env=env | {"GPUCHECK_LOCATE": "1"})
-    return lambda way: run(built("LOCATE"), "--", built("WAITS"), way, env=env)
+        return lambda way, **more: run(built("WAITS_LINKED"), way, env=env | more | {"GPUCHECK_LOCATE": "1"})
+    return lambda way, **more: run(built("LOCATE"), "--", built("WAITS"), way, env=env | more)
 
 
 def test_without_the_guard_the_stand_in_lets_a_wait_succeed(env):
@@ -49,6 +49,14 @@ def test_a_context_outlasts_its_dump_and_the_fault_is_not_lost(waits, way):
 def test_a_fault_is_reported_when_the_program_aborts(waits):
     result = waits("abort")
     assert (result.returncode, result.stderr.count(LINE)) == (-signal.SIGABRT, 1), result.stderr
+
+
+@pytest.mark.parametrize(
+    ("way", "status"), [("import", 3), ("queue", 3), ("reset", 1), ("exit", 1), ("_exit", 4), ("abort", -6)]
+)
+def test_a_fault_that_is_returned_before_its_dump_is_still_located(waits, way, status):
+    result = waits(way, FAKE_EARLY="1")
+    assert (result.returncode, result.stderr.count(LINE)) == (status, 1), result.stderr
 
 
 def test_a_call_that_does_not_wait_is_left_alone_whatever_its_arguments_are_called(waits):

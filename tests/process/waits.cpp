@@ -47,6 +47,8 @@ __attribute__((no_sanitize("undefined"))) DriverStatus waitBy(const std::string&
   if (way == "copy") return procedure("cuMemcpyDtoH")(0, 0, 0);
   if (way == "reset") return procedure("cuDevicePrimaryCtxReset")(0, 0, 0);
   if (way == "release") return cuDevicePrimaryCtxRelease_v2(0);
+  if (way == "queue") return cuMemcpyDtoHAsync_v2(nullptr, 0, 0, nullptr);
+  if (way == "_exit" && !GPUCHECK_WARN(cuStreamSynchronize(nullptr))) std::_Exit(4);
   if (way == "abort") std::abort();
   if (way == "exit") std::exit(0);
   if (way == "exit-on-thread") std::thread([] { std::exit(0); }).join();

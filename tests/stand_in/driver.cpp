@@ -6,6 +6,7 @@
 //   FAKE_FREE_MIB, FAKE_SM, FAKE_INTEGRATED, FAKE_READS_HOST
 //   FAKE_LOG         this thread's lines, separated by |
 //   FAKE_DUMP        the file that a fault's dump is a copy of
+//   FAKE_EARLY       if set, a fault is returned before its dump has begun, and the dump is written slowly
 #include "driver.hpp"
 
 #include <dlfcn.h>
@@ -47,7 +48,8 @@ int setting(const char* name, int otherwise) {
 void pause(int ms) { std::this_thread::sleep_for(std::chrono::milliseconds(ms)); }
 
 void writeDump() {
-  pause(1);
+  const bool isEarly = stage == Stage::dead;
+  pause(isEarly ? 20 : 1);
   dlopen("libcudadebugger.so.1", RTLD_NOW);
   standIn()->dumpHasBegun = true;
   pause(40);
@@ -55,9 +57,11 @@ void writeDump() {
       pattern != nullptr && dump != nullptr) {
     std::string path = pattern;
     path.replace(path.find("%p"), 2, std::to_string(getpid()));
-    std::ofstream(path) << std::ifstream(dump).rdbuf();
+    std::ofstream file(path);
+    pause(isEarly ? 20 : 0);
+    file << std::ifstream(dump).rdbuf();
   }
-  stage = Stage::dumpWritten;
+  if (!isEarly) stage = Stage::dumpWritten;
   pause(10);
   stage = Stage::dead;
   pause(100);
@@ -65,7 +69,7 @@ void writeDump() {
 }
 
 void fault() {
-  stage = Stage::faultHeld;
+  stage = setting("FAKE_EARLY", 0) != 0 ? Stage::dead : Stage::faultHeld;
   pause(5);
   dumpThreadIsBusy = true;
   std::thread(writeDump).detach();
@@ -81,7 +85,7 @@ void refuse(bool condition, const char* what) {
 }
 
 int destroyContext() {
-  refuse(stage == Stage::faultHeld, "deadlock");
+  refuse(stage == Stage::faultHeld || dumpThreadIsBusy, "deadlock");
   return 0;
 }
 

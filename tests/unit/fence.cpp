@@ -17,7 +17,7 @@ Fence fenceWith(const FenceTimings& timings) {
   cu::Api driver;
   driver.bind(Module::loaded(cu::soname));
   standIn()->streamsMade = standIn()->eventsRecorded = standIn()->contextDrains = 0;
-  return {driver, []() noexcept { return standIn()->dumpHasBegun.load(); }, timings};
+  return {driver, {[]() noexcept { return standIn()->dumpHasBegun.load(); }, []() noexcept { return false; }}, timings};
 }
 
 FenceTimings proofLasting(Microseconds time) {

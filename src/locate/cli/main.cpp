@@ -115,7 +115,7 @@ int explainCommand(const Options& options) {
     place.cleanUp();
     return error.code() == std::errc::no_such_file_or_directory ? notFound : cannotRun;
   }
-  const std::vector<std::string> dumps = place.dumpsOf(DumpPlace::anyProcess);
+  const std::vector<std::string> dumps = place.dumpsOf(anyProcess);
   for (const std::string& path : dumps) {
     try {
       show(place.take(path), options.command[0], options.json, stderr);

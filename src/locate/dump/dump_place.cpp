@@ -14,27 +14,11 @@ namespace gpucheck::detail {
 namespace {
 
 constexpr const char* enableVariable = "CUDA_ENABLE_COREDUMP_ON_EXCEPTION";
-constexpr const char* fileVariable = "CUDA_COREDUMP_FILE";
 constexpr const char* directoryPrefix = "/gpucheck-dumps-";
 
 std::string temporaryDirectory() {
   const std::string chosen = variable("TMPDIR").empty() ? "/tmp" : absolutePath(std::string(variable("TMPDIR")));
   return contains(chosen, "%") ? "/tmp" : chosen;  // the driver would take it for a field of the file's name
-}
-
-std::string globFor(std::string_view pattern, int process) {
-  std::string result;
-  while (!pattern.empty()) {
-    const bool isField = startsWith(pattern, "%p") || startsWith(pattern, "%h") || startsWith(pattern, "%t");
-    if (isField) {
-      result += pattern[1] == 'p' && process != DumpPlace::anyProcess ? std::to_string(process) : "*";
-    } else {
-      if (contains("*?[{},\\", pattern.substr(0, 1))) result += '\\';
-      result += pattern[0];
-    }
-    pattern.remove_prefix(isField ? 2 : 1);
-  }
-  return result + "{,.gz}";  // the driver adds that under gzip_compress
 }
 
 void setUnlessSet(const char* name, const char* value) {
@@ -56,7 +40,7 @@ std::vector<std::pair<const char*, const char*>> dumpSettings(long release, bool
   return {{"CUDA_ENABLE_CPU_COREDUMP_ON_EXCEPTION", "0"}, {"CUDA_ENABLE_LIGHTWEIGHT_COREDUMP", isLight ? "1" : "0"}};
 }
 
-DumpPlace::DumpPlace(bool keep) : pattern_(variable(fileVariable)), keep_(keep), owner_(processId()) {
+DumpPlace::DumpPlace(bool keep) : pattern_(variable(dumpFileVariable)), keep_(keep), owner_(processId()) {
   const std::string_view enabled = variable(enableVariable);
   if (enabled == "0") throw std::runtime_error(std::string(enableVariable) + "=0 forbids dumps");
   const bool isInherited = contains(pattern_, directoryPrefix);  // from a parent that locates faults too
@@ -74,12 +58,12 @@ DumpPlace::DumpPlace(bool keep) : pattern_(variable(fileVariable)), keep_(keep),
 void DumpPlace::exportToEnvironment() const {
   if (variable(enableVariable).empty()) setVariable(enableVariable, "1");
   for (const auto& [name, value] : dumpSettings(driverRelease(), isLight_)) setUnlessSet(name, value);
-  setVariable(fileVariable, pattern_.c_str());
+  setVariable(dumpFileVariable, pattern_.c_str());
 }
 
 std::vector<std::string> DumpPlace::dumpsOf(int process) const {
   // The user's path may still hold the dump of an earlier run.
-  return filesMatching(globFor(pattern_, process), directory_.empty() ? since_ : 0);
+  return dumpsMatching(pattern_, process, directory_.empty() ? since_ : 0);
 }
 
 Fault DumpPlace::take(const std::string& path) const {

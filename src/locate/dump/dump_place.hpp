@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "locate/dump/dump_pattern.hpp"
 #include "model/fault.hpp"
 #include "platform/clock.hpp"
 
@@ -22,10 +23,8 @@ class DumpPlace {
 
   /// Sets the driver's variables, all but those that the user has set. The driver reads them in cuInit.
   void exportToEnvironment() const;
-  /// The dump's path, in which the driver replaces %p, %h and %t.
   [[nodiscard]] const std::string& pattern() const noexcept { return pattern_; }
 
-  static constexpr int anyProcess = 0;
   [[nodiscard]] std::vector<std::string> dumpsOf(int process) const;
 
   /// Reads a dump, and then removes it unless it is to be kept. Throws DumpError.

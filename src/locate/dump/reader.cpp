@@ -3,6 +3,7 @@
 #include "locate/dump/cubin.cpp"
 #include "locate/dump/dump.cpp"
 #include "locate/dump/dump_file.cpp"
+#include "locate/dump/dump_pattern.cpp"
 #include "locate/dump/dump_place.cpp"
 #include "platform/optional/dump_files.cpp"
 // NOLINTEND(bugprone-suspicious-include)

@@ -27,8 +27,8 @@ int faultCodeIn(DriverStatus status) noexcept {
 
 }  // namespace
 
-Fence::Fence(const cu::Api& driver, bool (*dumpHasBegun)() noexcept, const FenceTimings& timings) noexcept
-    : driver_(driver), dumpHasBegun_(dumpHasBegun), timings_(timings) {
+Fence::Fence(const cu::Api& driver, DumpSigns dump, const FenceTimings& timings) noexcept
+    : driver_(driver), dump_(dump), timings_(timings) {
   int version = 0;
   isNeeded_ = !succeeded(driver_.driverGetVersion(&version)) || version < timings_.unneededFrom;
 }
@@ -81,6 +81,10 @@ int Fence::afterEventWait() noexcept {
   return inEachContext([this] { return afterWait(); });
 }
 
+int Fence::afterFailure(int status) const noexcept {
+  return faultCodeIn(static_cast<DriverStatus>(status)) != 0 ? faultCodeIn(contextHealth(driver_)) : 0;
+}
+
 int Fence::drain() noexcept {
   return inEachContext([this] { return drainCurrent(); });
 }
@@ -89,8 +93,19 @@ int Fence::look() noexcept {
   return inEachContext([this] { return fence(Need::freshProof); });
 }
 
+void Fence::awaitDump() noexcept {
+  const Unobtrusive unobtrusive;
+  // Another thread may have read the dump and removed it.
+  const auto isOver = [this] { return dumpWasAwaited_ || !dump_.isToCome(); };
+  if (!isOver() && waitUntil(dump_.hasBegun, timings_.earlyFaultToWriter)) {
+    waitUntil(isOver, timings_.earlyFaultToDump, 5 * millisecond);
+    faultSeenAt_ = steadyTime();
+  }
+  dumpWasAwaited_ = true;
+}
+
 void Fence::settle() noexcept {
-  if (!dumpHasBegun_()) return;
+  if (!dump_.hasBegun()) return;
   if (Microseconds never = 0; faultSeenAt_ == 0) faultSeenAt_.compare_exchange_strong(never, steadyTime());
   waitUntil([this] { return steadyTime() - faultSeenAt_ > timings_.settle; }, timings_.settle, 10 * millisecond);
 }
@@ -143,7 +158,7 @@ int Fence::prove(Watch& watch, Need need, Microseconds waitEnded) noexcept {
   const bool isOnItsWay = (watch.recordedAt != 0 && covers(watch.recordedAt)) || record(watch);
   if (!isOnItsWay) {
     if (const int fault = faultCodeIn(contextHealth(driver_))) return fault;
-    waitUntil(dumpHasBegun_, patience, 200);
+    waitUntil(dump_.hasBegun, patience, 200);
   }
   const bool isComplete = isOnItsWay && completes(watch.event, patience);
   if (const int fault = faultIn(watch)) return fault;
@@ -170,14 +185,14 @@ bool Fence::completes(cu::CUevent event, Microseconds limit) const noexcept {
   const Microseconds start = steadyTime();
   while (driver_.eventQuery(event) == DriverStatus::notReady) {
     const Microseconds waited = steadyTime() - start;
-    if (waited > timings_.dump || (waited > limit && !dumpHasBegun_())) return false;
+    if (waited > timings_.dump || (waited > limit && !dump_.hasBegun())) return false;
     if (waited > timings_.proofLasts) sleepFor(200);
   }
   return true;
 }
 
 int Fence::faultIn(Watch& watch) noexcept {
-  if (!dumpHasBegun_()) return 0;
+  if (!dump_.hasBegun()) return 0;
   int fault = 0;
   const auto hasSurfaced = [&] { return (fault = faultCodeIn(contextHealth(driver_))) != 0; };
   watch.outlivedDump = !waitUntil(hasSurfaced, watch.outlivedDump ? 0 : timings_.surface, 500);

@@ -30,6 +30,10 @@ struct FenceTimings {
   /// For running kernels, before a context goes.
   Microseconds drain = 2 * oneSecond;
   Microseconds dump = 30 * oneSecond;
+  /// Some faults, such as an invalid address space, are returned first. From then until the dump writer is loaded,
+  Microseconds earlyFaultToWriter = 500 * millisecond;
+  /// and until the dump is whole.
+  Microseconds earlyFaultToDump = 10 * oneSecond;
   /// From the end of a dump until the driver returns the fault.
   Microseconds surface = 2 * oneSecond;
   /// From then until the driver's thread is done with the dump. An exit before that can crash it.
@@ -38,11 +42,15 @@ struct FenceTimings {
   int unneededFrom = INT_MAX;
 };
 
+struct DumpSigns {
+  bool (*hasBegun)() noexcept;  // in this process
+  bool (*isToCome)() noexcept;  // its file can be written, and is not whole yet
+};
+
 /// Its functions return the code of a fault that has surfaced, or 0.
 class Fence {
  public:
-  /// `dumpHasBegun` says whether the driver has begun a dump in this process.
-  Fence(const cu::Api& driver, bool (*dumpHasBegun)() noexcept, const FenceTimings& timings = {}) noexcept;
+  Fence(const cu::Api& driver, DumpSigns dump, const FenceTimings& timings = {}) noexcept;
 
   /// For after a wait in the current context has succeeded.
   int afterWait() noexcept;
@@ -50,11 +58,15 @@ class Fence {
   int afterStreamWait(cu::CUstream stream) noexcept;
   /// For an event, whose context the driver does not tell.
   int afterEventWait() noexcept;
+  /// For after a wait has returned `status`.
+  [[nodiscard]] int afterFailure(int status) const noexcept;
 
   /// Waits for the work of each context, and then for any dump.
   int drain() noexcept;
   /// Waits for a dump that has begun or is about to, and for no kernel.
   int look() noexcept;
+  /// For after a fault has surfaced, which may be before its dump.
+  void awaitDump() noexcept;
   /// Returns once the driver is done with any dump.
   void settle() noexcept;
 
@@ -90,10 +102,11 @@ class Fence {
   [[nodiscard]] bool hasSeveralDevices() const noexcept;
 
   cu::Api driver_;
-  bool (*dumpHasBegun_)() noexcept;
+  DumpSigns dump_;
   FenceTimings timings_;
   bool isNeeded_ = true;
   std::atomic<Microseconds> faultSeenAt_{0};
+  std::atomic<bool> dumpWasAwaited_{false};
   std::array<Watch, 64> watches_;
 };
 

@@ -6,7 +6,9 @@
 #include <cstring>
 #include <utility>
 
+#include "locate/dump/dump_pattern.hpp"
 #include "locate/fence/fence.hpp"
+#include "platform/environment.hpp"
 #include "platform/helper.hpp"
 #include "platform/modules.hpp"
 #include "platform/optional/exit.hpp"
@@ -14,6 +16,7 @@
 #include "platform/optional/one_per_process.hpp"
 #include "platform/process.hpp"
 #include "status/functions.hpp"
+#include "support/memory.hpp"
 #include "support/text.hpp"
 
 namespace gpucheck::detail {
@@ -39,6 +42,8 @@ std::atomic<std::size_t> hookCount{0};
 std::atomic<bool> isArmed{false};
 std::atomic<bool> cameLate{false};
 std::atomic<void (*)()> abortAction{nullptr};
+std::atomic<const char*> ownDumpPattern{nullptr};
+std::atomic<Microseconds> armedAt{0};
 std::atomic<Fence*> theFence{nullptr};
 std::array<std::atomic<int>, 64> primaryUsers{};
 thread_local bool isInFence = false;
@@ -61,6 +66,13 @@ bool dumpHasBegun() noexcept {
   return isModuleLoaded("libcudadebugger");  // the driver loads its dump writer at a fault
 }
 
+bool dumpIsToCome() noexcept {
+  const char* own = ownDumpPattern;
+  bool isToCome = false;
+  ifMemoryAllows([&] { isToCome = isDumpToCome(own != nullptr ? own : variable(dumpFileVariable), armedAt); });
+  return isToCome;
+}
+
 /// Runs `action` on the fence, if there is a driver and this is not the fence's own call.
 template <class Action>
 int withFence(Action action) noexcept {
@@ -70,12 +82,13 @@ int withFence(Action action) noexcept {
     if (const Module library = Module::loaded(cu::soname)) {
       cu::Api driver;
       driver.bind(library);
-      auto* fresh = new (std::nothrow) Fence(driver, dumpHasBegun);
+      auto* fresh = new (std::nothrow) Fence(driver, {dumpHasBegun, dumpIsToCome});
       if (Fence* none = nullptr; !theFence.compare_exchange_strong(none, fresh)) delete fresh;
     }
   }
   Fence* fence = theFence;
   const int fault = fence != nullptr ? action(*fence) : 0;
+  if (fault != 0) fence->awaitDump();
   isInFence = false;
   return fault;
 }
@@ -83,9 +96,14 @@ int withFence(Action action) noexcept {
 int drain() noexcept {
   return withFence([](Fence& fence) {
     const int fault = fence.drain();
+    if (fault != 0) fence.awaitDump();
     fence.settle();
     return fault;
   });
+}
+
+void awaitDump() noexcept {
+  withFence([](Fence& fence) { return fence.awaitDump(), 0; });
 }
 
 /// exit runs a thread's own handlers first, and then the newest. The driver's must not come before ours.
@@ -136,7 +154,9 @@ __attribute__((noinline, no_sanitize("undefined"))) int forward(Word a, Word b, 
   if (hook.role == Role::destroy) drain();
   if (hook.role == Role::release) beforeRelease(a);
   const int status = target(a, b, c, d, e, f, g, h);
-  return status != 0 ? status : afterSuccess(hook.role, a, b);
+  if (status == 0) return afterSuccess(hook.role, a, b);
+  withFence([=](Fence& fence) { return fence.afterFailure(status); });
+  return status;
 }
 
 template <std::size_t Index>
@@ -177,7 +197,9 @@ void awaitDumpBeforeAbort() noexcept {
   if (const auto action = abortAction.load()) runWithin(10 * oneSecond, action);
 }
 
-void arm(void (*beforeAbort)()) noexcept {
+void arm(const char* dumpPattern, void (*beforeAbort)()) noexcept {
+  armedAt = fileTime();
+  if (dumpPattern != nullptr) ownDumpPattern = dumpPattern;
   if (beforeAbort != nullptr) abortAction = beforeAbort;
   if (isArmed.exchange(true)) return;
   beforeAbortSignal(awaitDumpBeforeAbort);
@@ -189,7 +211,7 @@ void arm(void (*beforeAbort)()) noexcept {
   });
 }
 
-constexpr Guard ownGuard{arm, drain, dumpHasBegun, []() noexcept { return !cameLate && hookCount <= hookCapacity; }};
+constexpr Guard ownGuard{arm, drain, awaitDump, []() noexcept { return !cameLate && hookCount <= hookCapacity; }};
 constexpr Redirection ofWaits{[](const char* name) noexcept { return name[0] == 'c' && roleOf(name) != Role::none; },
                               hookFor};
 

@@ -8,11 +8,12 @@ namespace gpucheck::detail {
 
 struct Guard {
   /// Until this is called, every call passes straight through. If the process aborts, the guard waits for any dump and
-  /// then runs `beforeAbort`, unless that is null.
-  void (*arm)(void (*beforeAbort)()) noexcept;
+  /// then runs `beforeAbort`, unless that is null. `dumpPattern` has to last, and null stands for the environment's.
+  void (*arm)(const char* dumpPattern, void (*beforeAbort)()) noexcept;
   /// Waits for running kernels and for any dump, and gives the code of a fault that has surfaced, or 0.
   int (*drain)() noexcept;
-  bool (*dumpHasBegun)() noexcept;
+  /// For when a call has returned a fault.
+  void (*awaitDump)() noexcept;
   /// False if CUDA had started before the guard came, so that some code holds the driver's own pointers.
   bool (*reachesEveryWait)() noexcept;
 };

@@ -1,10 +1,12 @@
 // Loaded into the programs that `gpucheck-locate -- COMMAND` runs, to guard their waits. It has a hidden C++ runtime of
 // its own, since the program may need another than the system's.
 // NOLINTBEGIN(bugprone-suspicious-include)
+#include "locate/dump/dump_pattern.cpp"
 #include "locate/fence/fence.cpp"
 #include "locate/fence/guard.cpp"
 #include "platform/files.cpp"
 #include "platform/helper.cpp"
+#include "platform/optional/dump_files.cpp"
 #include "platform/optional/imports.cpp"
 #include "platform/process.cpp"
 #include "status/functions.cpp"
@@ -15,4 +17,4 @@ extern "C" __attribute__((visibility("default"))) void* dlsym(void* handle, cons
   return gpucheck::detail::gpucheckRedirectingDlsym(handle, name);
 }
 
-__attribute__((constructor)) static void start() { gpucheck::detail::guardOfProcess().arm(nullptr); }
+__attribute__((constructor)) static void start() { gpucheck::detail::guardOfProcess().arm(nullptr, nullptr); }

@@ -44,6 +44,7 @@ void noticeOnce(std::initializer_list<std::string_view> parts) noexcept {
 }
 
 void readNewestDump(State& state) {
+  guard->awaitDump();
   const std::vector<std::string> dumps = state.place.dumpsOf(processId());
   if (dumps.empty()) {
     noticeOnce({"the fault cannot be located: the driver wrote no dump to ", state.place.pattern(),
@@ -123,7 +124,7 @@ void arm(bool keep) {
   }
   if (stage == DriverStage::notStarted) state->place.exportToEnvironment();
   armed = state.release();
-  guard->arm([] { reportUnseenFault(); });
+  guard->arm(armed.load()->place.pattern().c_str(), [] { reportUnseenFault(); });
   atExitWithCode(reportAtExit);
   atThreadExit([](void*) {
     if (isMainThread()) drainBeforeEnd();

@@ -67,6 +67,14 @@ std::vector<std::string> filesMatching(const std::string& pattern, Microseconds 
   return files;
 }
 
+bool isOpenInProcess(const std::string& path) {
+  const std::vector<std::string> open = filesMatching("/proc/self/fd/*", 0);
+  const std::string wanted = absolutePath(path);
+  return std::any_of(open.begin(), open.end(), [&](const std::string& link) { return absolutePath(link) == wanted; });
+}
+
+bool isWritable(const std::string& path) noexcept { return access(path.c_str(), W_OK) == 0; }
+
 void removePath(const char* path) noexcept { std::remove(path); }
 
 }  // namespace gpucheck::detail

@@ -33,6 +33,9 @@ std::string absolutePath(const std::string& path);
 /// The regular files that match a shell pattern and were last written at `since` or later, oldest first.
 std::vector<std::string> filesMatching(const std::string& pattern, Microseconds since);
 
+bool isOpenInProcess(const std::string& path);
+bool isWritable(const std::string& path) noexcept;
+
 /// Removes a file, or a directory that is empty.
 void removePath(const char* path) noexcept;
 

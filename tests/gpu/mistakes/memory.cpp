@@ -17,7 +17,7 @@ char* pinned(std::size_t bytes) {
 /// Calls the driver as a library that is not traced would.
 template <class... Arguments>
 CUresult untraced(const char* name, Arguments... arguments) {
-  return reinterpret_cast<CUresult (*)(Arguments...)>(dlsym(RTLD_DEFAULT, name))(arguments...);
+  return reinterpret_cast<CUresult (*)(Arguments...)>(dlsym(dlopen("libcuda.so.1", RTLD_NOW), name))(arguments...);
 }
 
 void upload(void* to, std::size_t bytes) { GPUCHECK(cudaMemcpy(to, host.data(), bytes, cudaMemcpyHostToDevice)); }

@@ -20,24 +20,42 @@ cusparseDnVecDescr_t vectorOf(unsigned size) {
       [size](auto* out) { return cusparseCreateDnVec(out, size, onDevice<float>(size), CUDA_R_32F); });
 }
 
-void applyDiagonal(int columns, unsigned length, int middleIndex) {
+cusparseSpMatDescr_t diagonal(int columns, int middleIndex) {
+  return matrixOf(3, columns, onDevice<int>({0, 1, 2, 3}), {0, middleIndex, 2});
+}
+
+void multiply(cusparseSpMatDescr_t matrix, cusparseDnVecDescr_t x) {
   auto* const handle = gpucheck::resultOf<cusparseHandle_t>(cusparseCreate);
-  auto* const matrix = matrixOf(3, columns, onDevice<int>({0, 1, 2, 3}), {0, middleIndex, 2});
-  GPUCHECK(cusparseSpMV(handle, plain, &one, matrix, vectorOf(length), &one, vectorOf(3), CUDA_R_32F,
-                        CUSPARSE_SPMV_ALG_DEFAULT, onDevice<char>(1U << 20U)));
+  GPUCHECK(cusparseSpMV(handle, plain, &one, matrix, x, &one, vectorOf(3), CUDA_R_32F, CUSPARSE_SPMV_ALG_DEFAULT,
+                        onDevice<char>(1U << 20U)));
   GPUCHECK(cudaDeviceSynchronize());
 }
 
 }  // namespace
 
 // kokkos/kokkos-kernels#648
-MISTAKE(longVector) { applyDiagonal(41, 57, 1); }
+MISTAKE(longVector) { multiply(diagonal(41, 1), vectorOf(57)); }
 
 // NVIDIA/CUDALibrarySamples#106
-MISTAKE(wildColumn) { applyDiagonal(3, 3, 2'000'000'000); }
+MISTAKE(wildColumn) { multiply(diagonal(3, 2'000'000'000), vectorOf(3)); }
+
+MISTAKE(vectorOnTheHost) {
+  std::vector<float> host(3);
+  auto* const x = gpucheck::resultOf<cusparseDnVecDescr_t>(
+      [&](auto* out) { return cusparseCreateDnVec(out, 3, host.data(), CUDA_R_32F); });
+  multiply(diagonal(3, 1), x);
+}
+
+MISTAKE(vectorMovedToTheDevice) {
+  std::vector<float> host(3);
+  auto* const x = gpucheck::resultOf<cusparseDnVecDescr_t>(
+      [&](auto* out) { return cusparseCreateDnVec(out, 3, host.data(), CUDA_R_32F); });
+  GPUCHECK(cusparseDnVecSetValues(x, onDevice<float>(3)));
+  multiply(diagonal(3, 2'000'000'000), x);
+}
 
 // hypre-space/hypre#1212
-MISTAKE(noRowOffsets) { matrixOf(5, 5, nullptr, {0, 1}); }
+MISTAKE(noRowOffsets) { multiply(matrixOf(3, 3, nullptr, {0, 1, 2}), vectorOf(3)); }
 
 // NVIDIA/CUDALibrarySamples#38
 MISTAKE(tooManyProducts) {
