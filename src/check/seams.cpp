@@ -55,14 +55,14 @@ void locate(Details& details) {
           : "to find the kernel and line, run `gpucheck-locate -- PROGRAM`, or link it and set GPUCHECK_LOCATE=1");
 }
 
-void reportUncheckedFault(const Fault* fault) noexcept {
+Error uncheckedFault(const Fault* fault) noexcept {
   Details details(OwnStatus::uncheckedFault, Site(0, "", ""));
   details.diagnosis.cause = Cause::earlierFault;
   details.diagnosis.blamesKernel = true;
   if (fault != nullptr) ifMemoryAllows([&] { addFault(details, *fault); });
   const Unobtrusive unobtrusive;
   ifMemoryAllows([&] { addTrace(details); });
-  deliver(makeError(std::move(details)));
+  return makeError(std::move(details));
 }
 
 }  // namespace gpucheck::detail

@@ -25,7 +25,7 @@ struct Locator {
 GPUCHECK_DETAIL_API void setLocator(const Locator* locator) noexcept;
 
 /// Reports a fault that the process was about to end without. `fault` is null if the dump could not be read.
-GPUCHECK_DETAIL_API void reportUncheckedFault(const Fault* fault) noexcept;
+GPUCHECK_DETAIL_API Error uncheckedFault(const Fault* fault) noexcept;
 
 /// Adds the fault's place to a diagnosed failure, or says how to get it.
 void locate(Details& details);

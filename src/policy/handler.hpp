@@ -18,7 +18,7 @@ struct BoundHandler {
 /// A null function restores printReport.
 void setBoundHandler(const BoundHandler& handler) noexcept;
 
-void deliver(const Error& error) noexcept;
+GPUCHECK_DETAIL_API void deliver(const Error& error) noexcept;
 
 /// Prints the report unless gpucheck has already, whatever the handler.
 void showOnce(const Error& error) noexcept;

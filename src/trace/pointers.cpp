@@ -9,27 +9,27 @@
 namespace gpucheck::detail::trace {
 namespace {
 
-/// This works in a dead context, too. Returns false if the driver could not be asked.
-bool askDriver(Pointer& pointer) {
+/// This works in a dead context, too.
+DriverStatus askDriver(Pointer& pointer) {
   const Driver* driver = loadedDriver();
   std::array<cu::CUpointer_attribute, 4> attributes{cu::pointerMemoryType, cu::pointerIsManaged, cu::pointerRangeStart,
                                                     cu::pointerRangeSize};
   unsigned type = 0;
   unsigned isManaged = 0;
   std::array<void*, 4> answers{&type, &isManaged, &pointer.start, &pointer.size};
-  if (driver == nullptr ||
-      !succeeded(driver->pointerGetAttributes(attributes.size(), attributes.data(), answers.data(), pointer.address)))
-    return false;
-  if (type == 0) {
+  if (driver == nullptr) return DriverStatus::notInitialized;
+  const DriverStatus status =
+      driver->pointerGetAttributes(attributes.size(), attributes.data(), answers.data(), pointer.address);
+  if (!succeeded(status) || type == 0) {
     pointer.start = pointer.size = 0;
-    return true;
+    return status;
   }
   pointer.is = type == cu::hostMemoryType ? Pointer::Is::pinned : Pointer::Is::device;
   if (isManaged != 0) pointer.is = Pointer::Is::managed;
   // Untraced code may have freed ours, and been given the same address.
   pointer.record = allocationAt(pointer.start);
   if (pointer.record && pointer.record->size != pointer.size) pointer.record.reset();
-  return true;
+  return status;
 }
 
 const char* memoryText(Pointer::Is is) noexcept {
@@ -45,12 +45,13 @@ const Pointer& PointerSurvey::operator()(Word address) {
   Pointer& pointer = entry->second;
   if (address == 0) pointer.is = Pointer::Is::null;
   if (!isNew || address == 0) return pointer;
-  const bool driverAnswered = askDriver(pointer);
-  if (pointer.is != Pointer::Is::unknown) return pointer;
+  const DriverStatus asked = askDriver(pointer);
+  // Once the driver has shut down, its managed memory looks like the host's.
+  if (pointer.is != Pointer::Is::unknown || asked == DriverStatus::deinitialized) return pointer;
 
   const MemoryProbe::Answer answer = probe_(address);
   if (answer == MemoryProbe::Answer::readable) pointer.is = Pointer::Is::host;
-  if (answer != MemoryProbe::Answer::unreadable || !driverAnswered) return pointer;
+  if (answer != MemoryProbe::Answer::unreadable || !succeeded(asked)) return pointer;
   pointer.record = endedAllocationAround(address, pointer.mayBeForgotten);
   pointer.is = pointer.record ? Pointer::Is::freed : Pointer::Is::unmapped;
   if (pointer.record) {

@@ -106,7 +106,7 @@ def test_the_dump_picks_the_launch(name):
     check(name, SAYS_WITH_THE_LOCATOR[name], GPUCHECK_LOCATE="1")
 
 
-@pytest.mark.parametrize("family", ["copies", "cuBLAS", "types", "cuSOLVER", "cuFFT", "cuSPARSE"])
+@pytest.mark.parametrize("family", ["copies", "cuBLAS", "types", "int8", "cuSOLVER", "cuFFT", "cuSPARSE"])
 def test_no_rule_holds_for_a_call_that_is_accepted(family):
     run_doctest(built("TRACE_RULES"), f"--test-case={family}")
 

@@ -15,7 +15,7 @@ struct LookUp {
 };
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
-  constexpr int count = 1 << 20;
+  constexpr int count = 1 << 13;   // the dump of a full GPU takes many seconds
   const std::vector<int> host(count, 1);
   int* data = nullptr;
   if (argc != 2 || cudaMalloc(&data, count * sizeof(int)) != cudaSuccess) return 2;

@@ -38,6 +38,14 @@ int callWith(void* function, const Words& words, std::index_sequence<Index...> /
   return reinterpret_cast<int (*)(decltype(Word{Index})...)>(function)(words[Index]...);
 }
 
+/// Rules that the vendors document, and that their libraries of CUDA 13.0 do not always enforce. Such a call may
+/// succeed, and may then fault, so it is not made.
+bool isUnenforced(std::string_view function, std::string_view rule) {
+  return matches("cublas?gemv", function) || (matches("cublasGemm*BatchedEx", function) && rule == "batchCount < 0") ||
+         (matches("cusolverDn?getrf", function) && endsWith(rule, " < 0")) ||
+         (function == "cufftPlan3d" && endsWith(rule, " < 1"));
+}
+
 class Trial {
  public:
   /// Some rules explain only one status. An accepted call is held against them as if it had returned `pretended`.
@@ -67,6 +75,8 @@ class Trial {
     CHECK(accepted_ > draws / 100);
     CHECK(explained_ > refused_ / 3);
   }
+
+  [[nodiscard]] bool explainedAll() const { return explained_ == refused_; }
 
  private:
   static constexpr std::size_t region = 1U << 15U;  // floats for each parameter
@@ -99,12 +109,16 @@ class Trial {
     REQUIRE_MESSAGE(function != nullptr, name);
     Words words{};
     for (std::size_t i = 0; i < signature.parameters.size(); ++i) words[i] = choose(signature.parameters[i], i);
+    const auto snapshot = [&](int status) {
+      return snapshotOf(signature, words.data(), status, reinterpret_cast<Word>(function), survey_);
+    };
+    for (const BrokenRule& rule : brokenRules(snapshot(0), Rule::Explains::refusal))
+      if (isUnenforced(name, rule.rule->isBroken)) return;
     // An iteration may never end on what earlier calls have left.
     GPUCHECK(cudaMemcpyAsync(operands_, pristine_, mostParameters * region * sizeof(float), cudaMemcpyDeviceToDevice));
     const int status = callWith(function, words, std::make_index_sequence<mostParameters>());
     cudaGetLastError();
-    const Snapshot call = snapshotOf(signature, words.data(), status != 0 ? status : pretended_,
-                                     reinterpret_cast<Word>(function), survey_);
+    const Snapshot call = snapshot(status != 0 ? status : pretended_);
     const std::vector<BrokenRule> broken = brokenRules(call, Rule::Explains::refusal);
     ++(status == 0 ? accepted_ : refused_);
     if (status != 0) {
@@ -116,7 +130,7 @@ class Trial {
     REQUIRE_MESSAGE(cudaDeviceSynchronize() == cudaSuccess, (name + values));
     for (const BrokenRule& rule : broken) {
       const std::string finding = name + " accepted, though " + std::string(rule.rule->isBroken);
-      wrong_[finding] = values;
+      if (!contains(finding, "% 4")) wrong_[finding] = values;  // see "int8"
     }
   }
 
@@ -177,6 +191,20 @@ TEST_CASE("types") {
     trial.let("algo", {CUBLAS_GEMM_DEFAULT});
     trial.run("cublasGemmEx", 3000);
   }
+}
+
+// Some int8 products of other sizes have a kernel too. So the promise is only that padding helps.
+TEST_CASE("int8") {
+  Trial trial;
+  trial.let("handle", {wordFor(gpucheck::resultOf<cublasHandle_t>(cublasCreate))});
+  trial.let("Atype Btype", {CUDA_R_8I});
+  trial.let("Ctype", {CUDA_R_32I});
+  trial.let("computeType", {CUBLAS_COMPUTE_32I});
+  trial.let("m n k", {3, 4, 6, 8, 8, 20, 30, 36, 36});
+  trial.let("lda ldb ldc", {36, 36, 37, 38, 40, 64});
+  trial.let("algo", {CUBLAS_GEMM_DEFAULT});
+  trial.run("cublasGemmEx", 3000);
+  CHECK(trial.explainedAll());
 }
 
 TEST_CASE("cuSOLVER") {

@@ -31,6 +31,7 @@ std::vector<std::string> dumpsMatching(std::string_view pattern, int process, Mi
 bool isDumpToCome(std::string_view pattern, Microseconds since) {
   const std::vector<std::string> dumps = dumpsMatching(pattern, processId(), since);
   if (!dumps.empty()) return isOpenInProcess(dumps.back());
+  if (isSpecialFile(std::string(pattern))) return false;
   const std::string directory(pattern.substr(0, pattern.rfind('/') + 1));
   return contains(directory, "%") || isWritable(directory + ".");
 }

@@ -15,7 +15,7 @@ inline constexpr int anyProcess = 0;
 /// Those written at `since` or later, oldest first.
 std::vector<std::string> dumpsMatching(std::string_view pattern, int process, Microseconds since);
 
-/// False once this process has written a dump to its end, and if it cannot write one there.
+/// False once this process has written a dump to its end, and if it cannot make a file there.
 bool isDumpToCome(std::string_view pattern, Microseconds since);
 
 }  // namespace gpucheck::detail

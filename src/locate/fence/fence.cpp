@@ -97,8 +97,8 @@ void Fence::awaitDump() noexcept {
   const Unobtrusive unobtrusive;
   // Another thread may have read the dump and removed it.
   const auto isOver = [this] { return dumpWasAwaited_ || !dump_.isToCome(); };
-  if (!isOver() && waitUntil(dump_.hasBegun, timings_.earlyFaultToWriter)) {
-    waitUntil(isOver, timings_.earlyFaultToDump, 5 * millisecond);
+  if (!isOver() && waitUntil(dump_.hasBegun, timings_.earlyFault)) {
+    waitUntil(isOver, timings_.dump, 5 * millisecond);
     faultSeenAt_ = steadyTime();
   }
   dumpWasAwaited_ = true;

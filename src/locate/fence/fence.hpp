@@ -30,10 +30,8 @@ struct FenceTimings {
   /// For running kernels, before a context goes.
   Microseconds drain = 2 * oneSecond;
   Microseconds dump = 30 * oneSecond;
-  /// Some faults, such as an invalid address space, are returned first. From then until the dump writer is loaded,
-  Microseconds earlyFaultToWriter = 500 * millisecond;
-  /// and until the dump is whole.
-  Microseconds earlyFaultToDump = 10 * oneSecond;
+  /// Some faults, such as an invalid address space, are returned first. From then until the dump writer is loaded.
+  Microseconds earlyFault = 500 * millisecond;
   /// From the end of a dump until the driver returns the fault.
   Microseconds surface = 2 * oneSecond;
   /// From then until the driver's thread is done with the dump. An exit before that can crash it.

@@ -18,6 +18,7 @@
 #include "platform/optional/one_per_process.hpp"
 #include "platform/process.hpp"
 #include "platform/threads.hpp"
+#include "policy/handler.hpp"
 #include "support/memory.hpp"
 
 namespace gpucheck::detail {
@@ -31,7 +32,7 @@ struct State {
   std::optional<Fault> fault;
   int faultDevice = -1;
   std::atomic<bool> faultIsReported{false};
-  std::atomic<bool> exitSawFault{false};
+  std::atomic<const Error*> faultAtExit{nullptr};
 };
 
 std::atomic<State*> armed{nullptr};  // never destroyed: static destructors fail checks too
@@ -88,21 +89,28 @@ void cleanUp() noexcept {
   if (const State* state = armed) state->place.cleanUp();
 }
 
+Error describeUnseenFault(State& state) noexcept {
+  std::optional<Fault> fault;
+  ifMemoryAllows([&] { fault = ownFault(state, -1); });
+  return uncheckedFault(fault ? &*fault : nullptr);
+}
+
+/// The driver still answers the trace's questions now. A destructor's check may yet report the fault.
 void drainBeforeEnd() noexcept {
-  if (guard->drain() != 0) armed.load()->exitSawFault = true;
+  State& state = *armed;
+  if (guard->drain() != 0 && !state.faultIsReported)
+    state.faultAtExit = new (std::nothrow) Error(describeUnseenFault(state));
 }
 
 /// Returns whether there was one.
 bool reportUnseenFault() noexcept {
   State& state = *armed;
+  const Error* known = state.faultAtExit;
   bool isUnseen = false;
-  std::optional<Fault> fault;
   ifMemoryAllows([&] {
-    isUnseen =
-        (state.exitSawFault || !state.place.dumpsOf(processId()).empty()) && !state.faultIsReported.exchange(true);
-    if (isUnseen) fault = ownFault(state, -1);
+    isUnseen = (known != nullptr || !state.place.dumpsOf(processId()).empty()) && !state.faultIsReported.exchange(true);
   });
-  if (isUnseen) reportUncheckedFault(fault ? &*fault : nullptr);
+  if (isUnseen) deliver(known != nullptr ? *known : describeUnseenFault(state));
   cleanUp();
   return isUnseen;
 }

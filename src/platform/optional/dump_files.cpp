@@ -73,6 +73,11 @@ bool isOpenInProcess(const std::string& path) {
   return std::any_of(open.begin(), open.end(), [&](const std::string& link) { return absolutePath(link) == wanted; });
 }
 
+bool isSpecialFile(const std::string& path) noexcept {
+  struct stat file{};
+  return stat(path.c_str(), &file) == 0 && !S_ISREG(file.st_mode);
+}
+
 bool isWritable(const std::string& path) noexcept { return access(path.c_str(), W_OK) == 0; }
 
 void removePath(const char* path) noexcept { std::remove(path); }

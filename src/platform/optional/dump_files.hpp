@@ -34,6 +34,8 @@ std::string absolutePath(const std::string& path);
 std::vector<std::string> filesMatching(const std::string& pattern, Microseconds since);
 
 bool isOpenInProcess(const std::string& path);
+/// Such as a pipe or a device.
+bool isSpecialFile(const std::string& path) noexcept;
 bool isWritable(const std::string& path) noexcept;
 
 /// Removes a file, or a directory that is empty.
