@@ -56,7 +56,7 @@ def late_faults(workloads: str) -> None:
     print("\n| Wait | Runs in which it succeeded after the fault | Launch to error, ms |\n| --- | --- | --- |")
     waits = {"device": "`cudaDeviceSynchronize`, checked", "stream": "`cudaStreamSynchronize`, checked", "unchecked": "unchecked"}
     for mode, label in waits.items():
-        runs = [measure([workloads, "window", mode], ARMED) for _ in range(20 if mode == "unchecked" else 100)]
+        runs = [measure([workloads, "window", mode], ARMED) for _ in range(10)]
         times = [run["ms"] for run in runs]
         print(f"| {label} | {sum(run['false successes'] > 0 for run in runs)} of {len(runs)} | {min(times):.0f} to {max(times):.0f} |")
 

@@ -69,6 +69,9 @@ __global__ void bounded(unsigned limit) {
   GPUCHECK_ASSERT(index < limit, "index %u is past %u", index, limit);  // fault: bounded
 }
 
+__host__ __device__ void checkAnywhere(cudaError_t status) { GPUCHECK(status); }
+__global__ void checks(cudaError_t status) { checkAnywhere(status); }
+
 __global__ void healthy(long long cycles) {
   GPUCHECK_ASSERT(cycles >= 0);
   GPUCHECK_ASSERT(blockDim.x == 1, "100% single-threaded");
@@ -123,6 +126,8 @@ void launch(const std::string& kernel) {
   if (kernel == "caller") caller<<<1, 1>>>(data, far);
   if (kernel == "generic") generic<float, 2><<<1, 1>>>(data, far);
   if (kernel == "bounded") bounded<<<8, 256>>>(1000);
+  if (kernel == "check-holds") checks<<<1, 1>>>(cudaSuccess);
+  if (kernel == "check-fails") checks<<<1, 1>>>(cudaErrorInvalidValue);
   if (kernel == "healthy") healthy<<<1, 1>>>(0);
   if (kernel == "beside") waitBesideOtherWork();
   if (kernel == "graph") storeInGraph(data);

@@ -76,6 +76,14 @@ def test_an_uncaught_thrust_fault_is_short_and_leads_with_the_users_line():
     assert line_with(THRUST, "fault: LookUp") in next(line for line in report if line.startswith("  fault"))
 
 
+def test_a_fault_that_no_check_sees_has_its_launch_line():
+    result = run(built("MISTAKES"), "neverWaitedFor", env=ON)
+    print(result.stderr)
+    assert result.returncode == 1
+    assert f"at {line_with(ROOT / 'tests/gpu/mistakes/kernels.cu', 'launch: last')}" in result.stderr
+    assert result.stderr.count("is host memory") == 1
+
+
 def test_a_release_breaks_no_capture_and_waits_for_no_kernel():
     assert succeed(built("LATE_FAULTS"), "release", env=ON).stderr == ""
 

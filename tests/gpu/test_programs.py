@@ -14,6 +14,10 @@ class Programs(Case):
     def test_a_device_assert_that_holds_is_silent(self):
         self.assertEqual(self.succeed(built("CRASHES"), "healthy", "sync").stdout, "no fault seen\n")
 
+    def test_a_check_that_runs_on_the_device_lets_only_a_success_pass(self):
+        self.assertEqual(self.succeed(built("CRASHES"), "check-holds", "sync").stdout, "no fault seen\n")
+        self.assertEqual(reports(run(built("CRASHES"), "check-fails", "sync", env=JSON).stderr)[0]["cause"], "earlier_fault")
+
     def test_the_demo_verifies_its_result_and_fails_for_real(self):
         output = self.succeed(built("DEMO")).stdout
         for phrase in ("verified", "caught OutOfMemory", "carrying on", "cudaErrorMemoryAllocation", "it aborted"):

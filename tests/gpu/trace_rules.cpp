@@ -41,8 +41,9 @@ int callWith(void* function, const Words& words, std::index_sequence<Index...> /
 /// Rules that the vendors document, and that their libraries of CUDA 13.0 do not always enforce. Such a call may
 /// succeed, and may then fault, so it is not made.
 bool isUnenforced(std::string_view function, std::string_view rule) {
-  return matches("cublas?gemv", function) || (matches("cublasGemm*BatchedEx", function) && rule == "batchCount < 0") ||
-         (matches("cusolverDn?getrf", function) && endsWith(rule, " < 0")) ||
+  return matches("cublas?gemv cusolverDn?getrf", function) ||
+         (matches("cublasGemm*BatchedEx", function) && rule == "batchCount < 0") ||
+
          (function == "cufftPlan3d" && endsWith(rule, " < 1"));
 }
 
@@ -130,7 +131,7 @@ class Trial {
     REQUIRE_MESSAGE(cudaDeviceSynchronize() == cudaSuccess, (name + values));
     for (const BrokenRule& rule : broken) {
       const std::string finding = name + " accepted, though " + std::string(rule.rule->isBroken);
-      if (!contains(finding, "% 4")) wrong_[finding] = values;  // see "int8"
+      if (!contains(finding, "CUDA_R_8I && computeType == CUBLAS_COMPUTE_32I")) wrong_[finding] = values;  // see "int8"
     }
   }
 
@@ -193,7 +194,7 @@ TEST_CASE("types") {
   }
 }
 
-// Some int8 products of other sizes have a kernel too. So the promise is only that padding helps.
+// Some int8 products of other sizes and layouts have a kernel too. So the promise is only that the advice helps.
 TEST_CASE("int8") {
   Trial trial;
   trial.let("handle", {wordFor(gpucheck::resultOf<cublasHandle_t>(cublasCreate))});

@@ -47,6 +47,13 @@ MISTAKE(hostPointer) { step(onDevice<float>(256), hostBias.data()); }
 MISTAKE(nullPointer) { step(onDevice<float>(256), nullptr); }
 MISTAKE(wrongStride) { step(onDevice<float>(256), onDevice<float>(256), 1L << 28); }
 
+// It ends in no check, so only the locator reports it.
+static const bool isListed = enlist("neverWaitedFor", [] {
+  float* managed = nullptr;
+  GPUCHECK(cudaMallocManaged(&managed, 1024));
+  addBias<<<1, 256>>>(managed, hostBias.data(), 1);  // launch: last
+});
+
 MISTAKE(freedPointer) {
   auto* data = onDevice<float>(256);
   auto* bias = onDevice<float>(16U << 20U);
