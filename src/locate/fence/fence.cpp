@@ -81,10 +81,6 @@ int Fence::afterEventWait() noexcept {
   return inEachContext([this] { return afterWait(); });
 }
 
-int Fence::afterFailure(int status) const noexcept {
-  return faultCodeIn(static_cast<DriverStatus>(status)) != 0 ? faultCodeIn(contextHealth(driver_)) : 0;
-}
-
 int Fence::drain() noexcept {
   return inEachContext([this] { return drainCurrent(); });
 }

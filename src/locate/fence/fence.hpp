@@ -56,8 +56,6 @@ class Fence {
   int afterStreamWait(cu::CUstream stream) noexcept;
   /// For an event, whose context the driver does not tell.
   int afterEventWait() noexcept;
-  /// For after a wait has returned `status`.
-  [[nodiscard]] int afterFailure(int status) const noexcept;
 
   /// Waits for the work of each context, and then for any dump.
   int drain() noexcept;

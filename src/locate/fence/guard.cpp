@@ -62,6 +62,12 @@ Role roleOf(std::string_view name) noexcept {
   return function.does(trait::waits) && function.library <= GPUCHECK_LIBRARY_DRIVER ? Role::otherWait : Role::none;
 }
 
+/// By the status alone: a question to the driver would go into its log, after the line that the report needs.
+bool isKernelFault(DriverStatus status) noexcept {
+  return status == DriverStatus::illegalAddress ||
+         (status >= DriverStatus::hardwareStackError && status <= DriverStatus::launchFailed);
+}
+
 bool dumpHasBegun() noexcept {
   return isModuleLoaded("libcudadebugger");  // the driver loads its dump writer at a fault
 }
@@ -155,7 +161,7 @@ __attribute__((noinline, no_sanitize("undefined"))) int forward(Word a, Word b, 
   if (hook.role == Role::release) beforeRelease(a);
   const int status = target(a, b, c, d, e, f, g, h);
   if (status == 0) return afterSuccess(hook.role, a, b);
-  withFence([=](Fence& fence) { return fence.afterFailure(status); });
+  if (isKernelFault(static_cast<DriverStatus>(status))) awaitDump();
   return status;
 }
 
