@@ -23,13 +23,9 @@ const OldStrings& stringsOf(const Error& error) noexcept {
   OldStringsSlot& slot = oldStringsOf(error);
   ifMemoryAllows([&] {
     if (slot.strings != nullptr) return;
-    // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): ifMemoryAllows catches it
-    const auto* fresh = new OldStrings{std::string(expressionOf(error)), std::string(messageOf(error))};
-    if (const OldStrings* none = nullptr; slot.strings.compare_exchange_strong(none, fresh)) {
-      slot.destroy = [](const OldStrings* strings) { delete strings; };
-    } else {
-      delete fresh;
-    }
+    auto fresh =
+        std::make_unique<OldStrings>(OldStrings{std::string(expressionOf(error)), std::string(messageOf(error))});
+    if (publish(slot.strings, std::move(fresh))) slot.destroy = [](const OldStrings* strings) { delete strings; };
   });
   return slot.strings != nullptr ? *slot.strings : withoutMemory;
 }

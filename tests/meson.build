@@ -26,7 +26,7 @@ test_deps = [base_test_deps, gpucheck_dep]
 programs = {}
 link = [gpucheck_lib.full_path(), '-Wl,-rpath,' + fs.parent(gpucheck_lib.full_path())]
 link += is_static ? system_libs : []
-facts = {'CXX': ' '.join(cpp.cmd_array()), 'LINK': ' '.join(link), 'SANITIZER': get_option('b_sanitize'), 'TOOLKIT_FLAGS': ''}
+facts = {'BUILD': meson.project_build_root(), 'CXX': ' '.join(cpp.cmd_array()), 'LINK': ' '.join(link), 'SANITIZER': get_option('b_sanitize'), 'TOOLKIT_FLAGS': ''}
 
 subdir('stand_in')
 subdir('unit')

@@ -50,8 +50,7 @@ const Record::Completed* completionOf(const Error& error) noexcept {
     auto fresh = std::make_unique<Record::Completed>(Record::Completed{record.details, {}});
     for (const auto& complete : record.details.completions) complete(fresh->details);
     fresh->text = textReport(fresh->details);
-    if (const Record::Completed* none = nullptr; record.completed.compare_exchange_strong(none, fresh.get()))
-      fresh.release();  // NOLINT(bugprone-unused-return-value): the record's now
+    publish(record.completed, std::move(fresh));
   });
   return record.completed;
 }

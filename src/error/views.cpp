@@ -39,10 +39,7 @@ const Views& viewsOf(const Error& error) noexcept {
   static const Views withoutMemory;
   Record& record = recordOf(error);
   ifMemoryAllows([&] {
-    if (record.views != nullptr) return;
-    auto fresh = std::make_unique<Views>(completeDetailsOf(error));
-    if (const Views* none = nullptr; record.views.compare_exchange_strong(none, fresh.get()))
-      static_cast<void>(fresh.release());  // NOLINT(bugprone-unused-return-value): the record's now
+    if (record.views == nullptr) publish(record.views, std::make_unique<Views>(completeDetailsOf(error)));
   });
   return record.views != nullptr ? *record.views : withoutMemory;
 }

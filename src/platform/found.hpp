@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "platform/clock.hpp"
+#include "support/memory.hpp"
 
 namespace gpucheck::detail {
 
@@ -33,9 +34,8 @@ class Found {
 
   /// Keeps `value` unless something is kept already, and gives what is kept.
   const T* keep(T value) {
-    auto fresh = std::make_unique<const T>(std::move(value));
-    const T* winner = nullptr;
-    return value_.compare_exchange_strong(winner, fresh.get()) ? fresh.release() : winner;
+    publish(value_, std::make_unique<T>(std::move(value)));
+    return value_;
   }
 
  private:

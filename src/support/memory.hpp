@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <exception>
+#include <memory>
 #include <new>
 
 namespace gpucheck::detail {
@@ -12,6 +14,13 @@ void ifMemoryAllows(Step step) noexcept {
     step();
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a shorter report beats none
   }
+}
+
+/// Gives `fresh` to `slot`, unless another thread has filled that first. Returns whether it did.
+template <class T>
+bool publish(std::atomic<const T*>& slot, std::unique_ptr<T> fresh) noexcept {
+  const T* none = nullptr;
+  return slot.compare_exchange_strong(none, fresh.get()) && fresh.release() != nullptr;
 }
 
 }  // namespace gpucheck::detail

@@ -94,9 +94,8 @@ __attribute__((cold, noinline)) const Signature* findSignature(Entry& entry) noe
   ifMemoryAllows([&] { signature = signatureOf(entry.symbol); });
   if (signature == nullptr) return nullptr;
   // Written once: a thread that has seen it reads it plainly from then on.
-  static Mutex writing;
-  const TimedLock lock(writing, oneSecond);
-  if (!lock.held()) return nullptr;
+  static SpinLock writing;
+  const SpinLock::Held held(writing);
   if (entry.signature == nullptr) __atomic_store_n(&entry.signature, signature, __ATOMIC_RELEASE);
   __atomic_store_n(&entry.needsNothingBefore, !hasLogger(*signature) && !signature->does(preparedFor),
                    __ATOMIC_RELAXED);

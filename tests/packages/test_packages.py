@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import shutil
+import tempfile
 from pathlib import Path
 
 from harness import ROOT, Case, built, run
@@ -46,7 +47,7 @@ class Package(Case):
         return repository
 
     def repository(self):
-        ignore = shutil.ignore_patterns(".*", "build", "build-ci", "build-install")
+        ignore = shutil.ignore_patterns(".*", "build", "build-ci", "build-install", "build-prefix-*")
         return self.commit(shutil.copytree(ROOT, self.scratch / "gpucheck", ignore=ignore))
 
     def mirror_fmt(self):
@@ -95,7 +96,7 @@ class Sources(Package):
     def test_a_plain_copy(self):
         for folder in ("include", "src"):
             shutil.copytree(ROOT / folder, self.consumer / "gpucheck" / folder)
-        self.do("sh", "-c", re.search(r"^c\+\+ .*gpucheck.cpp.*", (ROOT / "docs/install.md").read_text(), re.M)[0])
+        self.do("sh", "-c", re.search(r"^c\+\+ .*gpucheck.cpp.*", (ROOT / "docs/install.md").read_text(), re.M)[0] + " -O0")
         self.do("nvcc", "-Igpucheck/include", "real.cpp", "gpucheck.o", "-o", "real")
         self.assertReports("./real")
 
@@ -103,10 +104,14 @@ class Sources(Package):
 class Prefix(Package):
     def install_and_use(self, kind):
         first, prefix = self.scratch / "first", self.scratch / "moved"
-        self.do("meson", "setup", "library", ROOT, f"--prefix={first}", "--libdir=lib", f"--default-library={kind}", "--buildtype=plain")
-        self.assertNotRegex(self.do("meson", "introspect", "--targets", "library"), "/tests/|/examples/")
-        self.do("meson", "install", "-C", "library")
-        shutil.rmtree(self.consumer / "library")
+        # Beside the tested build and with its options, so that a compiler cache has the objects.
+        tested = Path(built("BUILD"))
+        options = json.loads(self.do("meson", "introspect", "--buildoptions", tested))
+        alike = [f"-D{o['name']}={str(o['value']).lower()}" for o in options if o["name"] in ("debug", "optimization", "werror")]
+        with tempfile.TemporaryDirectory(dir=tested.parent, prefix="build-prefix-") as library:
+            self.do("meson", "setup", library, ROOT, f"--prefix={first}", "--libdir=lib", f"--default-library={kind}", *alike)
+            self.assertNotRegex(self.do("meson", "introspect", "--targets", library), "/tests/|/examples/")
+            self.do("meson", "install", "-C", library)
         first.rename(prefix)
         self.assertIn("faults.cu:20", self.do(prefix / "bin/gpucheck-locate", ROOT / "tests/dumps/gather.core"))
 

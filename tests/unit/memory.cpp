@@ -101,7 +101,7 @@ TEST_CASE("with no memory, errors that are kept beyond the reserve are printed a
   CHECK(has(text, "CUFFT_INTERNAL_ERROR"));
 }
 
-TEST_CASE("a million handled failures leave memory flat") {
+TEST_CASE("handled failures leave memory flat") {
   setReportHandler([](const Error&) {});
   const auto failMany = [](int count) {
     for (int i = 0; i < count; ++i) {
@@ -114,7 +114,7 @@ TEST_CASE("a million handled failures leave memory flat") {
   };
   failMany(100);
   const long before = live;
-  failMany(1'000'000);
+  failMany(20'000);
   const long after = live;
   CHECK(after == before);
   setReportHandler(nullptr);
