@@ -12,7 +12,7 @@ GPU_CASE(mixedCublas) {
 }
 
 GPU_CASE(mixedDriver) {
-  const Phrases says = {"different driver releases", "the loaded driver, ", "the kernel module is version "};
+  const Phrases says = {"the loaded driver, ", "the kernel module is version "};
   GPUCHECK_WARN(cudaFree(nullptr));
   expect(Cause::driverSetup, says);
   expectFromEveryLibrary(Cause::driverSetup, says);

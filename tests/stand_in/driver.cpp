@@ -98,6 +98,7 @@ StandIn* standIn() {
   static StandIn state;
   state.fault = fault;
   state.killContext = [] { stage = Stage::dead; };
+  state.reviveContext = [] { stage = Stage::sound; };
   return &state;
 }
 

@@ -15,6 +15,7 @@ struct StandIn {
   void (*fault)() = nullptr;
   /// Faults as a kernel does without dumps.
   void (*killContext)() = nullptr;
+  void (*reviveContext)() = nullptr;
 
   struct Kernel {  // what a kernel's handle points to
     const char* symbol;

@@ -17,7 +17,7 @@ Fence fenceWith(const FenceTimings& timings) {
   cu::Api driver;
   driver.bind(Module::loaded(cu::soname));
   standIn()->streamsMade = standIn()->eventsRecorded = standIn()->contextDrains = 0;
-  return {driver, {[]() noexcept { return standIn()->dumpHasBegun.load(); }, []() noexcept { return false; }}, timings};
+  return {driver, {[]() noexcept { return standIn()->dumpHasBegun.load(); }, []() noexcept { return true; }}, timings};
 }
 
 FenceTimings proofLasting(Microseconds time) {
@@ -59,6 +59,16 @@ TEST_CASE("a proof that is getting old is renewed without waiting") {
   CHECK(standIn()->eventsRecorded == 2);
 }
 
+TEST_CASE("an event that ends in a fault proves nothing, though no dump has begun") {
+  FenceTimings timings = proofLasting(forEver);
+  timings.renewAfter = 0;
+  Fence fence = fenceWith(timings);
+  CHECK(fence.afterWait() + fence.afterWait() == 0);
+  standIn()->killContext();
+  CHECK(fence.afterWait() == 700);
+  standIn()->reviveContext();
+}
+
 TEST_CASE("a driver that does not hold faults back is left alone") {
   FenceTimings timings;
   timings.unneededFrom = 13000;
@@ -73,8 +83,10 @@ TEST_CASE("a driver before 555 is given the switches that it has") {
 }
 
 // Last, since the stand-in's context stays dead.
-TEST_CASE("a held fault is waited for") {
-  Fence fence = fenceWith({});
+TEST_CASE("a held fault is waited for, for as long as its dump is being written") {
+  FenceTimings timings;
+  timings.surface = 0;
+  Fence fence = fenceWith(timings);
   CHECK(fence.afterWait() == 0);
   standIn()->fault();
   CHECK(fence.afterWait() == 700);

@@ -31,7 +31,8 @@ std::vector<std::string> dumpsMatching(std::string_view pattern, int process, Mi
 bool isDumpToCome(std::string_view pattern, Microseconds since) {
   const std::vector<std::string> dumps = dumpsMatching(pattern, processId(), since);
   if (!dumps.empty()) return isOpenInProcess(dumps.back());
-  if (isSpecialFile(std::string(pattern))) return false;
+  // cuda-gdb loads the dump writer too, for its own ends.
+  if (isSpecialFile(std::string(pattern)) || isBeingDebugged()) return false;
   const std::string directory(pattern.substr(0, pattern.rfind('/') + 1));
   return contains(directory, "%") || isWritable(directory + ".");
 }

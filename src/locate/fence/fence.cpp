@@ -89,12 +89,13 @@ int Fence::look() noexcept {
   return inEachContext([this] { return fence(Need::freshProof); });
 }
 
+/// Another thread may have read the dump and removed it.
+bool Fence::isDumpOver() const noexcept { return dumpWasAwaited_ || !dump_.isToCome(); }
+
 void Fence::awaitDump() noexcept {
   const Unobtrusive unobtrusive;
-  // Another thread may have read the dump and removed it.
-  const auto isOver = [this] { return dumpWasAwaited_ || !dump_.isToCome(); };
-  if (!isOver() && waitUntil(dump_.hasBegun, timings_.earlyFault)) {
-    waitUntil(isOver, timings_.dump, 5 * millisecond);
+  if (!isDumpOver() && waitUntil(dump_.hasBegun, timings_.earlyFault)) {
+    waitUntil([this] { return isDumpOver(); }, timings_.dump, 5 * millisecond);
     faultSeenAt_ = steadyTime();
   }
   dumpWasAwaited_ = true;
@@ -188,10 +189,13 @@ bool Fence::completes(cu::CUevent event, Microseconds limit) const noexcept {
 }
 
 int Fence::faultIn(Watch& watch) noexcept {
-  if (!dump_.hasBegun()) return 0;
+  // An event also stops being pending because the fault has surfaced, which may be before its dump.
+  if (!dump_.hasBegun()) return watch.recordedAt != 0 ? faultCodeIn(driver_.eventQuery(watch.event)) : 0;
   int fault = 0;
   const auto hasSurfaced = [&] { return (fault = faultCodeIn(contextHealth(driver_))) != 0; };
-  watch.outlivedDump = !waitUntil(hasSurfaced, watch.outlivedDump ? 0 : timings_.surface, 500);
+  // The GPU goes on while a large dump is still being written.
+  if (!watch.outlivedDump) waitUntil([&] { return hasSurfaced() || isDumpOver(); }, timings_.dump, 2 * millisecond);
+  watch.outlivedDump = fault == 0 && !waitUntil(hasSurfaced, watch.outlivedDump ? 0 : timings_.surface, 500);
   if (Microseconds never = 0; fault != 0) faultSeenAt_.compare_exchange_strong(never, steadyTime());
   return fault;
 }

@@ -95,6 +95,7 @@ class Fence {
   int inContext(cu::CUcontext context, Action action) noexcept;
   template <class Action>
   int inEachContext(Action action) noexcept;
+  [[nodiscard]] bool isDumpOver() const noexcept;
   [[nodiscard]] bool hasSeveralDevices() const noexcept;
 
   cu::Api driver_;

@@ -14,6 +14,9 @@
 #include <memory>
 #include <system_error>
 
+#include "platform/files.hpp"
+#include "support/text.hpp"
+
 namespace gpucheck::detail {
 
 InputFile::InputFile(const std::string& path) : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
@@ -65,6 +68,11 @@ std::vector<std::string> filesMatching(const std::string& pattern, Microseconds 
   for (auto file = byAge.lower_bound(since); file != byAge.end(); ++file)
     if (std::find(files.begin(), files.end(), file->second) == files.end()) files.push_back(file->second);
   return files;
+}
+
+bool isBeingDebugged() {
+  const std::string status = startOfFile("/proc/self/status");
+  return contains(status, "TracerPid:") && !contains(status, "TracerPid:\t0\n");
 }
 
 bool isOpenInProcess(const std::string& path) {

@@ -33,6 +33,7 @@ std::string absolutePath(const std::string& path);
 /// The regular files that match a shell pattern and were last written at `since` or later, oldest first.
 std::vector<std::string> filesMatching(const std::string& pattern, Microseconds since);
 
+bool isBeingDebugged();
 bool isOpenInProcess(const std::string& path);
 /// Such as a pipe or a device.
 bool isSpecialFile(const std::string& path) noexcept;
