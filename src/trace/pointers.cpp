@@ -32,6 +32,15 @@ DriverStatus askDriver(Pointer& pointer) {
   return status;
 }
 
+/// The host may map a range that the driver has given up, as for a new thread's heap. Its own pointers into that range
+/// hardly ever fall on the very start.
+std::optional<Allocation> formerAllocationAt(Word address) {
+  constexpr Word alignment = 256;  // of every allocation
+  bool isForgetful = false;
+  const auto former = address % alignment == 0 ? endedAllocationAround(address, isForgetful) : std::nullopt;
+  return former && former->key == address && former->madeBy->does(trait::allocatesDevice) ? former : std::nullopt;
+}
+
 const char* memoryText(Pointer::Is is) noexcept {
   if (is == Pointer::Is::device) return " of device memory";
   if (is == Pointer::Is::managed) return " of managed memory";
@@ -50,7 +59,10 @@ const Pointer& PointerSurvey::operator()(Word address) {
   if (pointer.is != Pointer::Is::unknown || asked == DriverStatus::deinitialized) return pointer;
 
   const MemoryProbe::Answer answer = probe_(address);
-  if (answer == MemoryProbe::Answer::readable) pointer.is = Pointer::Is::host;
+  if (answer == MemoryProbe::Answer::readable) {
+    pointer.is = Pointer::Is::host;
+    pointer.record = formerAllocationAt(address);
+  }
   if (answer != MemoryProbe::Answer::unreadable || !succeeded(asked)) return pointer;
   pointer.record = endedAllocationAround(address, pointer.mayBeForgotten);
   pointer.is = pointer.record ? Pointer::Is::freed : Pointer::Is::unmapped;
@@ -65,7 +77,10 @@ std::string Pointer::description() const {
   switch (is) {
     case Is::unknown: return {};
     case Is::null: return "null";
-    case Is::host: return "host memory";
+    case Is::host:
+      if (!record) return "host memory";
+      return fmt::format("host memory now, but was {} of device memory, allocated {} and {}", bytesText(record->size),
+                         placeText(record->madeAt), endText(record->end, "freed"));
     case Is::unmapped:
       return mayBeForgotten ? "no memory at all: never allocated by traced code, or freed too long ago to be remembered"
                             : "no memory at all, and was never allocated by traced code";

@@ -108,6 +108,7 @@ std::optional<std::int64_t> factAbout(const Pointer& pointer, std::string_view f
                                  {"isFreed", Is::freed},
                                  {"isUnmapped", Is::unmapped}})
     if (fact == name) return pointer.is == is;
+  if (fact == "wasDevice") return pointer.is == Is::host && pointer.record;
   if (fact == "wasReset") return pointer.is == Is::freed && pointer.record && pointer.record->end.wasReset;
   if (pointer.size == 0 || pointer.is == Is::freed) return std::nullopt;
   if (fact == "offset") return pointer.address - pointer.start;

@@ -65,6 +65,14 @@ def test_what_a_pointer_is(traced, name, says):
     assert says in traced(name).stderr
 
 
+def test_a_freed_pointer_keeps_its_history_when_the_host_maps_its_address(traced):
+    if os.environ["SANITIZER"] != "none":
+        pytest.skip("the sanitizers' own allocators decide which addresses can be mapped")
+    assert f"and freed at {at('given up')}" in traced("taken-over").stderr
+    assert "  try     free it once" in traced("taken-over-free").stderr
+    assert "argument 1 is host memory\n" in traced("inside-taken-over").stderr
+
+
 def test_a_negative_size_is_not_out_of_memory(traced):
     result = traced("negative")
     assert result.returncode == 1

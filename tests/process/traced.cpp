@@ -2,6 +2,7 @@
 #include <gpucheck/compat.h>
 #include <gpucheck/gpucheck.h>
 #include <malloc.h>
+#include <sys/mman.h>
 
 #include <array>
 #include <cstdio>
@@ -100,6 +101,13 @@ void useAfterFree() {
   shift(kept);
   GPUCHECK(cudaFree(kept));  // after its launch, and so no evidence
   crash();
+}
+
+char* takenOverByTheHost() {
+  char* data = allocate(4096);
+  GPUCHECK(cudaFree(data));  // given up
+  GPUCHECK_ASSERT(mmap(data, 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) == data);
+  return data;
 }
 
 void waitOnAnotherThread() {
@@ -211,6 +219,9 @@ extern "C" int play(const char* name) try {
       {"null", [] { shift(allocate(64)), cudaDeviceSynchronize(), scale(nullptr), crash(); }},
       {"host", [] { scale(host.data()), shift(allocate(64)), crash(); }},
       {"freed", useAfterFree},
+      {"taken-over", [] { scale(takenOverByTheHost()), crash(); }},
+      {"taken-over-free", [] { GPUCHECK_WARN(cudaFree(takenOverByTheHost())); }},
+      {"inside-taken-over", [] { scale(takenOverByTheHost() + 256), crash(); }},
       {"misaligned", [] { scale(allocate(64) + 1), crash(); }},
       {"in-struct", [] { launch("_Z4pack4Pairi", Pair{3, host.data()}), crash(); }},
       {"two", [] { scale(allocate(64)), shift(allocate(64)), crash(); }},
