@@ -16,6 +16,7 @@ ALLOWED_SKIPS = (
     "ThreadSanitizer has its own operator new",
     "ThreadSanitizer's abort flushes stdout itself",
     "a sanitizer needs more stack",
+    "a sanitizer decides which addresses can be mapped",
 )
 
 

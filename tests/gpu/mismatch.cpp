@@ -14,6 +14,6 @@ GPU_CASE(mixedCublas) {
 GPU_CASE(mixedDriver) {
   const Phrases says = {"the loaded driver, ", "the kernel module is version "};
   GPUCHECK_WARN(cudaFree(nullptr));
-  expect(Cause::driverSetup, says);
+  expect(Cause::driverSetup, {"different driver releases", says[0], says[1]});
   expectFromEveryLibrary(Cause::driverSetup, says);
 }

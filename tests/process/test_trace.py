@@ -67,7 +67,7 @@ def test_what_a_pointer_is(traced, name, says):
 
 def test_a_freed_pointer_keeps_its_history_when_the_host_maps_its_address(traced):
     if os.environ["SANITIZER"] != "none":
-        pytest.skip("the sanitizers' own allocators decide which addresses can be mapped")
+        pytest.skip("a sanitizer decides which addresses can be mapped")
     assert f"and freed at {at('given up')}" in traced("taken-over").stderr
     assert "  try     free it once" in traced("taken-over-free").stderr
     assert "argument 1 is host memory\n" in traced("inside-taken-over").stderr
