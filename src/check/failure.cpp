@@ -31,12 +31,6 @@ void nameHoldersLater(Details& details) {
   });
 }
 
-Error tracedError(Details&& details) noexcept {
-  const Unobtrusive unobtrusive;
-  ifMemoryAllows([&] { addTrace(details); });
-  return makeError(std::move(details));
-}
-
 Error ownError(OwnStatus status, std::string_view message, const Site& site) noexcept {
   Details details(status, site);
   details.diagnosis.cause = Cause::user;

@@ -35,6 +35,12 @@ void addTrace(Details& details) {
   }
 }
 
+Error tracedError(Details&& details) noexcept {
+  const Unobtrusive unobtrusive;
+  ifMemoryAllows([&] { addTrace(details); });
+  return makeError(std::move(details));
+}
+
 void setLocator(const Locator* locator) noexcept {
   linkedLocator = locator;
   setCleanUp(locator->cleanUp);
@@ -60,9 +66,7 @@ Error uncheckedFault(const Fault* fault) noexcept {
   details.diagnosis.cause = Cause::earlierFault;
   details.diagnosis.blamesKernel = true;
   if (fault != nullptr) ifMemoryAllows([&] { addFault(details, *fault); });
-  const Unobtrusive unobtrusive;
-  ifMemoryAllows([&] { addTrace(details); });
-  return makeError(std::move(details));
+  return tracedError(std::move(details));
 }
 
 }  // namespace gpucheck::detail

@@ -12,6 +12,7 @@ using Tracer = void (*)(Details& details);
 
 GPUCHECK_DETAIL_API void setTracer(Tracer tracer) noexcept;
 void addTrace(Details& details);
+Error tracedError(Details&& details) noexcept;
 
 struct Locator {
   /// Is told of every diagnosed failure, and gives the fault behind it if there is one.
@@ -24,7 +25,7 @@ struct Locator {
 
 GPUCHECK_DETAIL_API void setLocator(const Locator* locator) noexcept;
 
-/// Reports a fault that the process was about to end without. `fault` is null if the dump could not be read.
+/// For a fault that the process was about to end without. `fault` is null if the dump could not be read.
 GPUCHECK_DETAIL_API Error uncheckedFault(const Fault* fault) noexcept;
 
 /// Adds the fault's place to a diagnosed failure, or says how to get it.

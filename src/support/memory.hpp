@@ -17,9 +17,9 @@ void ifMemoryAllows(Step step) noexcept {
 }
 
 /// Gives `fresh` to `slot`, unless another thread has filled that first. Returns whether it did.
-template <class T>
-bool publish(std::atomic<const T*>& slot, std::unique_ptr<T> fresh) noexcept {
-  const T* none = nullptr;
+template <class Kept, class T>
+bool publish(std::atomic<Kept*>& slot, std::unique_ptr<T> fresh) noexcept {
+  Kept* none = nullptr;
   return slot.compare_exchange_strong(none, fresh.get()) && fresh.release() != nullptr;
 }
 

@@ -41,8 +41,7 @@ class SpinLock {
   std::atomic<unsigned> heldIn_{0};
 };
 
-/// For data with one writer, who never waits. A lock's atomic instruction would wait for the driver's stores to the
-/// GPU.
+/// For data with one writer, who never waits and needs no locked instruction.
 class SequenceLock {
  public:
   template <class Change>

@@ -88,8 +88,7 @@ int withFence(Action action) noexcept {
     if (const Module library = Module::loaded(cu::soname)) {
       cu::Api driver;
       driver.bind(library);
-      auto* fresh = new (std::nothrow) Fence(driver, {dumpHasBegun, dumpIsToCome});
-      if (Fence* none = nullptr; !theFence.compare_exchange_strong(none, fresh)) delete fresh;
+      publish(theFence, std::unique_ptr<Fence>(new (std::nothrow) Fence(driver, {dumpHasBegun, dumpIsToCome})));
     }
   }
   Fence* fence = theFence;
