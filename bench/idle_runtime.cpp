@@ -13,6 +13,11 @@ cudaError_t cudaMalloc(void** devPtr, size_t) {
   *devPtr = reinterpret_cast<void*>(block + ++count % 4096 * 512);
   return cudaSuccess;
 }
+cudaError_t cudaStreamCreate(cudaStream_t* pStream) {
+  static std::uintptr_t count = 0;
+  *pStream = reinterpret_cast<cudaStream_t>(++count << 12U);
+  return cudaSuccess;
+}
 cudaError_t cudaFree(void*) { return cudaSuccess; }
 cudaError_t cudaMemsetAsync(void*, int, size_t, cudaStream_t) { return cudaSuccess; }
 cudaError_t cudaStreamSynchronize(cudaStream_t) { return cudaSuccess; }

@@ -10,18 +10,14 @@
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   GPUCHECK_ASSERT(argc == 3);
   std::array<decltype(&runLoop), 2> builds{};
+  void* library = nullptr;
   for (std::size_t i = 0; i < builds.size(); ++i) {
-    void* library = dlopen(argv[i + 1], RTLD_NOW);
+    library = dlopen(argv[i + 1], RTLD_NOW);
     GPUCHECK_ASSERT(library != nullptr, dlerror());
     builds[i] = reinterpret_cast<decltype(&runLoop)>(dlsym(library, "runLoop"));
   }
-  std::array<Lane, 16> lanes;
-  for (Lane& lane : lanes) {
-    GPUCHECK(cudaStreamCreateWithFlags(&lane.stream, cudaStreamNonBlocking));
-    GPUCHECK(cudaMalloc(&lane.data, 1U << 16U));
-    GPUCHECK(cublasCreate(&lane.blas));
-    GPUCHECK(cublasSetStream(lane.blas, lane.stream));
-  }
+  std::array<Lane, 16> lanes;  // the traced build makes them, as a traced program would
+  for (Lane& lane : lanes) reinterpret_cast<decltype(&makeLane)>(dlsym(library, "makeLane"))(lane);
   std::puts("| Loop | Threads | Untraced, µs | The trace adds (quartiles) |\n| --- | --- | --- | --- |");
   for (const char* loop : {"launch", "copy", "GEMM"}) {
     for (const unsigned threads : {1U, 16U}) {

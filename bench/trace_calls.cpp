@@ -19,9 +19,11 @@ extern "C" decltype(cudaLaunchKernel) __real_cudaLaunchKernel;
 
 namespace {
 
-void fill(bool isTraced) { CALL(cudaMemsetAsync)(nullptr, 0, 0, nullptr); }
-void wait(bool isTraced) { CALL(cudaStreamSynchronize)(nullptr); }
-void launch(bool isTraced) { CALL(cudaLaunchKernel)(reinterpret_cast<void*>(launch), 1, 1, nullptr, 0, nullptr); }
+cudaStream_t stream = nullptr;
+
+void fill(bool isTraced) { CALL(cudaMemsetAsync)(nullptr, 0, 0, stream); }
+void wait(bool isTraced) { CALL(cudaStreamSynchronize)(stream); }
+void launch(bool isTraced) { CALL(cudaLaunchKernel)(reinterpret_cast<void*>(launch), 1, 1, nullptr, 0, stream); }
 
 void allocateAndFree(bool isTraced) {
   void* address = nullptr;
@@ -56,6 +58,9 @@ int main() {
   reinterpret_cast<int (*)(unsigned)>(dlsym(driver, "cuInit"))(0);
   std::puts("| The trace adds, in ns | 1 thread | 16 threads |\n| --- | --- | --- |");
   measure("a call that leaves no record", fill, 1);
+  measure("a wait on the default stream", wait, 1);
+  measure("a launch on the default stream", launch, 1);
+  cudaStreamCreate(&stream);
   measure("a wait", wait, 1);
   measure("a launch", launch, 1);
   measure("an allocation or a free", allocateAndFree, 2);

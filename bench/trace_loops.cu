@@ -10,6 +10,13 @@ static __global__ void touch(float* data, const float* other, int count) {
   if (count < 0) data[0] = other[0];
 }
 
+extern "C" void makeLane(Lane& lane) {
+  GPUCHECK(cudaStreamCreateWithFlags(&lane.stream, cudaStreamNonBlocking));
+  GPUCHECK(cudaMalloc(&lane.data, 1U << 16U));
+  GPUCHECK(cublasCreate(&lane.blas));
+  GPUCHECK(cublasSetStream(lane.blas, lane.stream));
+}
+
 extern "C" void runLoop(const Lane& lane, std::string_view loop, int steps) {
   constexpr int n = 64;
   const float one = 1;

@@ -12,4 +12,5 @@ struct Lane {
   float* data = nullptr;
 };
 
+extern "C" void makeLane(Lane& lane);
 extern "C" void runLoop(const Lane& lane, std::string_view loop, int steps);

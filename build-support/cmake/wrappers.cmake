@@ -24,7 +24,7 @@ foreach(row IN LISTS rows)
   list(JOIN ARGUMENTS ", " ARGUMENTS)
   foreach(SYMBOL IN LISTS symbols)
     string(APPEND FLAGS "\n-Xlinker --wrap=${SYMBOL}")
-    if(NOT row MATCHES readsLastError) # those are in module.cpp
+    if(NOT row MATCHES "readsLastError|configuresLaunch") # those are in module.cpp
       configure_file(src/trace/wrappers/wrapper.cpp.in wrappers/${SYMBOL}.cpp @ONLY)
       list(APPEND wrappers "${PROJECT_BINARY_DIR}/wrappers/${SYMBOL}.cpp")
     endif()

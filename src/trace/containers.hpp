@@ -17,6 +17,9 @@ namespace gpucheck::detail::trace {
 /// The top `bits` bits of a hash, since addresses have no news in their low ones.
 inline std::size_t hashOf(Word key, unsigned bits) noexcept { return key * 0x9e3779b97f4a7c15U >> (64U - bits); }
 
+/// Keeps what the condition guards off the straight path, whose cost is the cache lines that it spans.
+constexpr bool rarely(bool condition) noexcept { return __builtin_expect(static_cast<long>(condition), 0) != 0; }
+
 /// Counts forks, so that a lock which some thread of the parent held is free in the child.
 inline std::atomic<unsigned> lockEra{1};
 
@@ -67,9 +70,9 @@ class SequenceLock {
     return false;
   }
 
- private:
   __attribute__((no_sanitize("thread"))) static void fence() noexcept { __atomic_thread_fence(__ATOMIC_ACQ_REL); }
 
+ private:
   __attribute__((no_sanitize("thread"))) static void copyWhileWritten(const void* from, void* to,
                                                                       std::size_t bytes) noexcept {
     for (std::size_t i = 0; i < bytes; ++i) static_cast<char*>(to)[i] = static_cast<const volatile char*>(from)[i];

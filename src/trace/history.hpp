@@ -1,22 +1,25 @@
-// What a healthy call leaves behind.
+// What a healthy call leaves behind of allocations, handles and contexts.
 #pragma once
 
 #include "trace/thread.hpp"
 
 namespace gpucheck::detail::trace {
 
-/// A call with none of these leaves nothing.
-inline constexpr std::uint32_t remembered =
-    ~(trait::creates | trait::readsLastError | trait::endsGroup | trait::loadsCode | trait::setsLogger);
+void rememberAllocation(const Invocation& call, ThreadState& thread);
+void rememberHandle(const Invocation& call, ThreadState& thread);
+void rememberRecord(const Invocation& call, ThreadState& thread);
 
-/// A call with one of these needs `prepare` before it.
-inline constexpr std::uint32_t preparedFor =
-    trait::waits | trait::recordsEvent | trait::frees | trait::destroys | trait::destroysContext | trait::unloadsCode;
+/// A call with one of these needs `prepareEnd` before it and `rememberEnd` after.
+inline constexpr std::uint32_t ends = trait::frees | trait::destroys | trait::destroysContext | trait::unloadsCode;
+void prepareEnd(Invocation& call) noexcept;
+void rememberEnd(const Invocation& call, ThreadState& thread);
 
-void prepare(Invocation& call) noexcept;
-void remember(const Invocation& call, ThreadState& thread) noexcept;
+/// A call with one of these needs `rememberChange`.
+inline constexpr std::uint32_t changes =
+    trait::bindsStream | trait::setsPointerMode | trait::repoints | trait::beginsCapture | trait::instantiates;
+void rememberChange(const Invocation& call, ThreadState& thread);
 
 /// A launch that failed may be the one that faulted, and a capture ends even if it fails.
-void rememberFailed(const Invocation& call, ThreadState& thread, int status);
+void rememberFailed(const Invocation& call, ThreadState& thread, int status, Word launchLine);
 
 }  // namespace gpucheck::detail::trace

@@ -1,5 +1,6 @@
 #include "trace/kernels.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -51,6 +52,9 @@ Kernel askAbout(const Invocation& launch, void* handle, bool contextIsSound) {
     wasRefused = wasRefused || kernel.sizes.size() < count;
   }
   if (wasRefused) forgetDriverLog();
+  std::size_t room = argumentRoom;
+  for (std::size_t i = 0; i < kernel.sizes.size() && i + 1 < kernel.keptSizes.size(); ++i)
+    room -= kernel.keptSizes[i] = static_cast<std::uint16_t>(std::min<std::size_t>(kernel.sizes[i], room));
   return kernel;
 }
 
@@ -78,7 +82,8 @@ const Kernel& KernelCache::kernelOf(const Invocation& launch, bool contextIsSoun
   const Word handle = launch.words[launch.entry->signature->kernel];
   const std::uint64_t era = handleEra.load(std::memory_order_relaxed);
   Known& known = known_[hashOf(handle, bits)];
-  if (known.handle != handle || known.era != era) known = {handle, era, &lookUp(launch, handle, era, contextIsSound)};
+  if (rarely(known.handle != handle || known.era != era))
+    known = {handle, era, &lookUp(launch, handle, era, contextIsSound)};
   return *known.kernel;
 }
 

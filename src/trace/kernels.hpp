@@ -11,10 +11,14 @@
 
 namespace gpucheck::detail::trace {
 
-struct Kernel {
+/// How much of a call's arguments the history keeps, in bytes.
+inline constexpr std::size_t argumentRoom = 256;
+
+struct alignas(64) Kernel {
+  bool isLibrarys = false;  // Thrust's or CUB's, whose launch is far from the user's line
+  std::array<std::uint16_t, argumentRoom / sizeof(int) + 1> keptSizes{};  // as far as there is room, and then 0
   std::string name;  // demangled; empty if the driver does not tell
   std::vector<std::uint32_t> sizes;
-  bool isLibrarys = false;  // Thrust's or CUB's, whose launch is far from the user's line
 
   bool operator<(const Kernel& other) const noexcept {
     return std::tie(name, sizes) < std::tie(other.name, other.sizes);

@@ -31,7 +31,7 @@ foreach row : fs.read('../status/functions.def').split('\n')
   endforeach
   foreach symbol : columns[1].replace('*', row.split(', ')[1]).split()
     wrap_flags += '--wrap=' + symbol
-    if not row.contains('readsLastError')  # those are in module.cpp
+    if not row.contains('readsLastError') and not row.contains('configuresLaunch')  # those are in module.cpp
       wrappers += configure_file(
         input: 'wrappers/wrapper.cpp.in',
         output: symbol + '.cpp',

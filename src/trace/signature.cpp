@@ -75,6 +75,8 @@ std::unique_ptr<Signature> parse(Function function, std::string_view parameters,
   }
   signature->kernel = signature->indexOf("kernel func f");
   signature->kernelArguments = signature->indexOf("args kernelParams");
+  if (signature->indexOf("gridDimX") >= 0) signature->launch = LaunchForm::numbers;
+  if (signature->kernel == 1) signature->launch = LaunchForm::configuration;
   return signature;
 }
 

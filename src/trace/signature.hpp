@@ -27,10 +27,15 @@ struct Parameter {
   [[nodiscard]] Word handleAt(Word address) const noexcept;
 };
 
+/// How a launch is given its grid and block.
+enum class LaunchForm { shapes, numbers, configuration };
+
 struct Signature {
   Function function;
   std::vector<Parameter> parameters;
   bool hasPerThreadStream = false;  // 0 is the thread's own default stream
+
+  LaunchForm launch = LaunchForm::shapes;
 
   // Indices of parameters, or -1.
   int product = -1;  // receives a handle
@@ -57,6 +62,10 @@ std::optional<std::int64_t> enumeratorValue(std::string_view name) noexcept;
 template <class T>
 const T& at(Word address) noexcept {
   return *reinterpret_cast<const T*>(address);  // NOLINT(performance-no-int-to-ptr): arguments travel as words
+}
+
+inline Word handleIn(const Invocation& call, std::size_t index = 0) noexcept {
+  return static_cast<Word>(call.entry->signature->parameters[index].numberIn(call.words[index]));
 }
 
 inline void* pointerIn(Word word) noexcept {

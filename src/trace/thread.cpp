@@ -14,13 +14,11 @@ struct AllThreads {
   std::vector<ThreadState*> idle;  // always has room for all
 };
 
-thread_local ThreadState* ownState = nullptr;
-
 void retire(void* pointer) {
   auto* state = static_cast<ThreadState*>(pointer);
   state->lastFailures = {};
   state->places = {};  // it points into this thread's stack
-  ownState = nullptr;
+  ownThread.state = nullptr;
   auto& threads = forGood<AllThreads>();
   const SpinLock::Held held(threads.lock);
   threads.idle.push_back(state);
@@ -35,14 +33,9 @@ void adoptState() {
     threads.all.push_back(new ThreadState);
     threads.idle.push_back(threads.all.back());
   }
-  ownState = threads.idle.back();
+  ownThread.state = threads.idle.back();
   threads.idle.pop_back();
-  ThreadSlot<retire>::set(ownState);
-}
-
-__attribute__((cold, noinline)) ThreadState* firstState() noexcept {
-  ifMemoryAllows(adoptState);
-  return ownState;
+  ThreadSlot<retire>::set(ownThread.state);
 }
 
 }  // namespace
@@ -58,8 +51,8 @@ std::vector<SourceFrame> FailedCall::frames() const {
 }
 
 ThreadState* threadState() noexcept {
-  ThreadState* state = ownState;
-  return state != nullptr ? state : firstState();
+  if (ownThread.state == nullptr) ifMemoryAllows(adoptState);
+  return ownThread.state;
 }
 
 std::vector<WorkLog*> allWorkLogs() {

@@ -43,12 +43,23 @@ struct ThreadState {
   std::uint64_t peekedAt = 0;
   bool isInside = false;  // the trace's own doings, and a report handler's, are not traced
   const Signature* failedFunction = nullptr;
-  Word launchLine = 0;  // of the <<<>>> in progress
+  WorkLog work;
   std::array<LastFailure, GPUCHECK_LIBRARY_NCCL + 1> lastFailures;
   PlaceCache places;
   KernelCache kernels;
-  WorkLog work;
+
+  LastFailure& lastFailureOf(const Signature& signature) noexcept {
+    return lastFailures[static_cast<std::size_t>(signature.function.library)];
+  }
 };
+
+/// In one variable, since finding a thread's own is a call.
+struct OwnThread {
+  ThreadState* state = nullptr;  // null until threadState() has made it
+  Word launchLine = 0;           // of the <<<>>> in progress
+};
+
+inline thread_local OwnThread ownThread;
 
 /// Null without memory. A thread that ends leaves its state to the next one, with the work that it had queued.
 ThreadState* threadState() noexcept;

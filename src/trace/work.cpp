@@ -47,21 +47,33 @@ void WorkLog::finishQueue(Word queue, std::uint64_t time) noexcept {
 
 void WorkLog::finishContext(void* context, std::uint64_t time) noexcept { finishQueue(wholeOf(context), time); }
 
-void WorkLog::noteLoss(const Work& work) noexcept {
-  const Mark dropped{work.queue, work.time, work.context};
-  if (waits_.cover(dropped)) return;
-  Mark& slot = lost_[hashOf(work.queue, markBits)];
-  const bool isShared = slot.time != 0 && slot.queue != work.queue && !waits_.cover(slot);
-  slot = dropped;
-  if (isShared) slot.queue = 0;
+__attribute__((noinline)) void WorkLog::dropBatch(std::size_t newCount) noexcept {
+  lock_.write([&] {
+    count_.store(newCount, std::memory_order_release);
+    SequenceLock::fence();  // a reader who sees a dropped entry change has to see the count too
+    const Work* newer = nullptr;
+    for (std::size_t index = droppedAt(newCount); index > droppedAt(newCount - 1); --index) {
+      const Work& work = recent_[(index - 1) % slots];
+      const Work* last = std::exchange(newer, &work);
+      if (last != nullptr && last->queue == work.queue && last->context == work.context) continue;
+      const Mark dropped{work.queue, work.time, work.context};
+      if (waits_.cover(dropped)) continue;
+      Mark& slot = lost_[hashOf(work.queue, markBits)];
+      if (slot.time != 0 && slot.queue != work.queue && !waits_.cover(slot)) {
+        slot = {0, std::max(slot.time, work.time), work.context};  // it stands for several queues
+      } else if (slot.queue != work.queue || slot.time < work.time) {
+        slot = dropped;
+      }
+    }
+  });
 }
 
 bool WorkLog::copyRecent(std::vector<Work>& items) const {
-  std::size_t count = 0;
-  if (!lock_.read(count_, count)) return false;
-  for (std::size_t age = 1; age <= std::min(count, recent_.size()); ++age) {
+  const std::size_t count = count_.load(std::memory_order_acquire);
+  for (std::size_t index = count; index > droppedAt(count); --index) {
     Work work{};
-    if (!lock_.read(recent_[(count - age) % recent_.size()], work)) return false;
+    if (!lock_.read(recent_[(index - 1) % slots], work)) return false;
+    if (index <= droppedAt(count_.load(std::memory_order_relaxed))) break;
     items.push_back(work);
   }
   return true;

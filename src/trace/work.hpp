@@ -1,6 +1,7 @@
 // The work that traced code has queued on the GPU, and how much of it has been seen to finish.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -11,10 +12,9 @@
 #include "trace/containers.hpp"
 #include "trace/kernels.hpp"
 #include "trace/places.hpp"
+#include "trace/streams.hpp"
 
 namespace gpucheck::detail::trace {
-
-inline constexpr Word perThreadStream = 2;  // cudaStreamPerThread
 
 /// Orders work against waits, across threads. Work has odd moments and waits have even ones, so a run of either kind
 /// only reads the clock.
@@ -26,7 +26,7 @@ class WorkClock {
  private:
   std::uint64_t next(unsigned parity) noexcept {
     std::uint64_t now = now_.load(std::memory_order_acquire);
-    while (now % 2 != parity)
+    while (rarely(now % 2 != parity))
       if (now_.compare_exchange_weak(now, now + 1, std::memory_order_acq_rel)) return now + 1;
     return now;
   }
@@ -38,8 +38,6 @@ inline WorkClock workClock;
 
 /// A launch, a library call or a graph's launch.
 struct alignas(64) Work {
-  static constexpr std::size_t room = 256;
-
   const Signature* signature = nullptr;
   const Kernel* kernel = nullptr;  // for a launch
   Place place;
@@ -50,7 +48,8 @@ struct alignas(64) Work {
   Index3 block{};
   int pointerMode = -1;
   std::uint32_t size = 0;
-  alignas(Word) std::array<char, room> bytes;  // a kernel's arguments end to end, as far as they fit, or a call's words
+  alignas(Word)
+      std::array<char, argumentRoom> bytes;  // a kernel's arguments end to end, as far as they fit, or a call's words
 };
 
 struct CapturedWork {
@@ -61,17 +60,16 @@ struct CapturedWork {
 /// One thread's. Only that thread writes to it.
 class WorkLog {
  public:
-  /// Has `fill` write the next entry.
-  template <class Fill>
-  void add(Fill fill) noexcept {
-    lock_.write([&] {
-      Work& slot = recent_[count_ % recent_.size()];
-      if (count_++ >= recent_.size()) noteLoss(slot);
-      fill(slot);
-    });
-    const Work& next = recent_[count_ % recent_.size()];
-    __builtin_prefetch(&next, 1);
-    __builtin_prefetch(next.bytes.data(), 1);
+  /// The next entry, which no reader takes until it is added.
+  Work& draft() noexcept { return recent_[count_.load(std::memory_order_relaxed) % slots]; }
+
+  void addDraft() noexcept {
+    const std::size_t count = count_.load(std::memory_order_relaxed) + 1;
+    if (rarely(count % batch == 0)) {
+      dropBatch(count);
+    } else {
+      count_.store(count, std::memory_order_release);
+    }
   }
 
   /// All that was queued there before `time` has finished.
@@ -102,15 +100,22 @@ class WorkLog {
     [[nodiscard]] bool cover(const Mark& work) const noexcept;
   };
 
-  void noteLoss(const Work& work) noexcept;
+  /// The oldest entries go in batches, so that adding one is only a count.
+  static constexpr std::size_t slots = 256;
+  static constexpr std::size_t batch = 32;
+  static constexpr std::size_t droppedAt(std::size_t count) noexcept {
+    return std::max(count / batch * batch + batch, slots) - slots;
+  }
+
+  void dropBatch(std::size_t newCount) noexcept;
   /// Appends the entries, newest first. Returns false if some could not be read.
   bool copyRecent(std::vector<Work>& items) const;
 
   SequenceLock lock_;
-  std::size_t count_ = 0;
-  std::array<Work, 256> recent_;
+  std::atomic<std::size_t> count_{0};
   Waits waits_;
-  Marks lost_{};  // the latest unfinished entry of each queue that has been overwritten
+  Marks lost_{};  // the latest unfinished entry of each queue that has been dropped
+  std::array<Work, slots> recent_;
 };
 
 /// A stream capture that traced code began and has not ended.

@@ -116,10 +116,9 @@ TEST_CASE("a report reads whole entries from the log of a thread that goes on qu
   std::atomic<bool> isDone{false};
   std::thread writer([&] {
     for (std::uint64_t time = 1; !isDone; time += 2) {
-      log->add([=](Work& work) {
-        work.time = time;
-        work.bytes.fill(static_cast<char>(time));
-      });
+      log->draft().time = time;
+      log->draft().bytes.fill(static_cast<char>(time));
+      log->addDraft();
       if (time % 64 == 1) yieldThread();
     }
   });

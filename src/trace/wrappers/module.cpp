@@ -9,18 +9,28 @@ __attribute__((weak)) int cudaGetFuncBySymbol(void** function, const void* hostS
 __attribute__((weak)) int cudaRuntimeGetVersion(int* version);
 const ModuleRuntime gpucheck::detail::trace::gpucheckKeepTrace{cudaGetFuncBySymbol, cudaRuntimeGetVersion};
 
+// The first half of <<<>>>. Its six words are two shapes, a size and a stream.
+__attribute__((weak)) int __real___cudaPushCallConfiguration(Word, Word, Word, Word, Word, Word);
+WRAPPER int __wrap___cudaPushCallConfiguration(Word a, Word b, Word c, Word d, Word e, Word f) {
+  const int status = __real___cudaPushCallConfiguration(a, b, c, d, e, f);
+  return status != 0 ? status : gpucheckDetailTraceLaunchLine(reinterpret_cast<Word>(__builtin_return_address(0)));
+}
+
+__attribute__((cold, noinline)) static int noteRead(Entry& entry, int status, void* returnAddress) {
+  Invocation call{&entry, nullptr, 0, reinterpret_cast<Word>(returnAddress), 0, nullptr, 0, 0};
+  callBefore(entry, call);
+  callAfter(entry, call, status);
+  return status;
+}
+
 // gpucheck's headers refer to these two weakly, which pulls nothing out of an archive, and there may be no runtime.
 // A read that finds nothing pending is no news.
-#define WRAP_WEAKLY(symbol)                                                \
-  __attribute__((weak)) int __real_##symbol();                             \
-  WRAPPER int __wrap_##symbol() {                                          \
-    const int status = __real_##symbol != nullptr ? __real_##symbol() : 0; \
-    if (status == 0) return 0;                                             \
-    ENTRY_OF(#symbol);                                                     \
-    Invocation call INVOCATION(__real_##symbol, nullptr);                  \
-    gpucheckDetailTraceBefore(&call);                                      \
-    gpucheckDetailTraceAfter(&call, status);                               \
-    return status;                                                         \
+#define WRAP_WEAKLY(symbol)                                                        \
+  __attribute__((weak)) int __real_##symbol();                                     \
+  WRAPPER int __wrap_##symbol() {                                                  \
+    ENTRY_OF(#symbol);                                                             \
+    const int status = __real_##symbol != nullptr ? __real_##symbol() : 0;         \
+    return status != 0 ? noteRead(entry, status, __builtin_return_address(0)) : 0; \
   }
 WRAP_WEAKLY(cudaGetLastError)
 WRAP_WEAKLY(cudaPeekAtLastError)

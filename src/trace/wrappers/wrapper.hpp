@@ -15,6 +15,10 @@ struct UniqueId {
 };
 
 struct Signature;
+struct Invocation;
+
+using Before = void (*)(Invocation* call) noexcept;
+using After = void (*)(Invocation* call, int status) noexcept;
 
 /// The runtime of the wrapper's own module. Either may be null.
 struct ModuleRuntime {
@@ -22,13 +26,14 @@ struct ModuleRuntime {
   int (*version)(int* version);
 };
 
-/// One for each wrapper.
+/// One for each wrapper. The first call fills in its signature, and the two hooks that its kind of call needs.
 struct Entry {
+  Before before;  // may become null
+  After after;
+  const Signature* signature;
   const char* symbol;
   const ModuleRuntime* runtime;
-  const Signature* signature;  // found at the first call
-  void* found;                 // the real function, if the linker did not give it
-  bool needsNothingBefore;
+  void* found;  // the real function, if the linker did not give it
 };
 
 /// A call in progress. A struct's word is its address.
@@ -45,10 +50,19 @@ struct Invocation {
 };
 
 extern "C" {
-__attribute__((visibility("default"))) void gpucheckDetailTraceBefore(Invocation* call) noexcept;
-__attribute__((visibility("default"))) void gpucheckDetailTraceAfter(Invocation* call, int status) noexcept;
+__attribute__((visibility("default"))) void gpucheckDetailTraceFirstCall(Invocation* call) noexcept;
+/// Notes where a <<<>>> stands, and returns 0.
+__attribute__((visibility("default"))) int gpucheckDetailTraceLaunchLine(Word line) noexcept;
 __attribute__((visibility("default"))) void* gpucheckDetailTraceFindInDriver(Entry* entry) noexcept;
 __attribute__((visibility("hidden"))) extern const ModuleRuntime gpucheckKeepTrace;
+}
+
+inline void callBefore(Entry& entry, Invocation& call) {
+  if (const Before before = __atomic_load_n(&entry.before, __ATOMIC_ACQUIRE)) before(&call);
+}
+
+inline void callAfter(Entry& entry, Invocation& call, int status) {
+  __atomic_load_n(&entry.after, __ATOMIC_ACQUIRE)(&call, status);
 }
 
 /// A weak reference does not keep the driver linked.
@@ -88,7 +102,7 @@ struct Passed<false, true> {
 #define WRAPPER extern "C" __attribute__((visibility("protected")))
 
 #define ENTRY_OF(symbol) \
-  static Entry entry { symbol, &gpucheckKeepTrace, nullptr, nullptr, false }
+  static Entry entry { gpucheckDetailTraceFirstCall, nullptr, nullptr, symbol, &gpucheckKeepTrace, nullptr }
 
 #define INVOCATION(real, words)                         \
   {&entry,                                              \

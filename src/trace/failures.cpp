@@ -1,0 +1,87 @@
+#include "trace/failures.hpp"
+
+#include <gpucheck/policy.hpp>
+
+#include "check/seams.hpp"
+#include "evidence/driver_api.hpp"
+#include "platform/threads.hpp"
+#include "support/memory.hpp"
+#include "trace/explain.hpp"
+#include "trace/history.hpp"
+#include "trace/host_symbols.hpp"
+#include "trace/vendor_words.hpp"
+
+namespace gpucheck::detail::trace {
+namespace {
+
+/// Reports as a check of the call would, but leaves the runtime's last error to the program.
+void report(const Invocation& call, const FailedCall& failed, int status) {
+  const Function& function = call.entry->signature->function;
+  const std::vector<SourceFrame> frames = failed.frames();
+  const SourceFrame place = frames.empty() ? SourceFrame() : frames.front();
+  const bool isChevrons = startsWith(function.name, "__");
+  const std::string text = isChevrons ? (failed.kernel.empty() ? "kernel" : failed.kernel) + "<<<...>>>"
+                                      : std::string(function.name) + "(...)";
+  const Library library{function.library};
+  int version = 0;
+  const auto code = static_cast<CudaStatus>(status);
+  if (const auto getVersion = call.entry->runtime->version;
+      getVersion != nullptr && function.library == GPUCHECK_LIBRARY_CUDA &&
+      (code == CudaStatus::insufficientDriver || code == CudaStatus::noKernelImageForDevice))
+    getVersion(&version);
+  Warn::onFailure(diagnosedError({&library, status, isChevrons ? Origin::launch : Origin::call, version},
+                                 Site(place.line, place.file.c_str(), place.function.c_str(), text.c_str())));
+}
+
+void onFailure(const Invocation& call, ThreadState& thread, int status, Word launchLine, bool reports) {
+  const Signature& signature = *call.entry->signature;
+  const Function& function = signature.function;
+  LastFailure& last = thread.lastFailureOf(signature);
+  const bool isAnswer =
+      (function.library <= GPUCHECK_LIBRARY_DRIVER && status == static_cast<int>(CudaStatus::notReady) &&
+       signature.does(trait::waits)) ||
+      (function.library == GPUCHECK_LIBRARY_NCCL && status == static_cast<int>(NcclStatus::inProgress));
+  // nvcc's other functions return no status.
+  if (isAnswer || (startsWith(function.name, "__") && !signature.does(trait::launches))) return;
+
+  const Unobtrusive unobtrusive;
+  last = {};
+  Stack stack = stackFrom(call.returnAddress);
+  PointerSurvey survey;
+  FailedCall failed{snapshotOf(signature, call.words, status, call.real, survey), std::move(stack),
+                    vendorWords(call, status), openCaptures()};
+  for (Capture& capture : failed.captures)
+    if (capture.thread == currentThread()) capture.thread = 0;
+  if (startsWith(function.name, "__")) {
+    failed.kernel = kernelNameOf(call);
+    failed.launchLine = launchLine;
+  }
+  rememberFailed(call, thread, status, launchLine);
+  last = {std::make_shared<const FailedCall>(std::move(failed)), thread.calls};
+  thread.failedFunction = &signature;
+  if (reports) report(call, *last.failed, status);
+}
+
+void onPendingErrorRead(const Invocation& call, ThreadState& thread) noexcept {
+  LastFailure& last = thread.lastFailures[GPUCHECK_LIBRARY_CUDA];
+  if (call.entry->signature->function.name == "cudaPeekAtLastError") {
+    thread.peekedAt = thread.calls;
+  } else if (last.failed && last.clearedAt == 0) {
+    last.clearedAt = thread.calls;
+    last.clearedBy = call.returnAddress;
+    last.clearedAfterPeek = thread.peekedAt + 1 == thread.calls;
+  } else {
+    last.isSpent = true;  // an untraced call has failed since
+  }
+}
+
+}  // namespace
+
+void noteFailure(const Invocation& call, ThreadState& thread, int status, Word launchLine, bool reports) noexcept {
+  if (call.entry->signature->does(trait::readsLastError)) return onPendingErrorRead(call, thread);  // NOLINT
+  thread.isInside = true;
+  ifMemoryAllows([&] { onFailure(call, thread, status, launchLine, reports); });
+  thread.isInside = false;
+}
+
+}  // namespace gpucheck::detail::trace

@@ -1,0 +1,11 @@
+// What a failed call leaves behind for the check that may follow.
+#pragma once
+
+#include "trace/thread.hpp"
+
+namespace gpucheck::detail::trace {
+
+/// For any status but 0. With `reports`, it does not wait for a check.
+void noteFailure(const Invocation& call, ThreadState& thread, int status, Word launchLine, bool reports) noexcept;
+
+}  // namespace gpucheck::detail::trace

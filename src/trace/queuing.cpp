@@ -1,0 +1,109 @@
+#include "trace/queuing.hpp"
+
+#include <cstring>
+
+#include "trace/bindings.hpp"
+#include "trace/objects.hpp"
+#include "trace/streams.hpp"
+
+namespace gpucheck::detail::trace {
+namespace {
+
+/// Completes the thread's draft, and adds it to the log or to its stream's capture.
+void queue(const Invocation& call, ThreadState& thread, Work& work, std::optional<Word> stream) {
+  work.signature = call.entry->signature;
+  work.time = workClock.ofWork();
+  work.context = contextOf(stream.value_or(0));
+  work.queue = stream ? queueOf(*stream, work.context) : 0;
+  if (rarely(anyCaptureIsOpen()) && stream && addToCapture(*stream, work)) return;
+  thread.work.addDraft();
+}
+
+/// Returns the stream.
+Word copyShape(const Invocation& call, Work& work) noexcept {
+  const Signature& signature = *call.entry->signature;
+  const Word* words = call.words;
+  if (rarely(signature.launch == LaunchForm::configuration)) {
+    // The runtime's and the driver's start alike, and have their stream in the same place.
+    struct Configuration {
+      Index3 grid, block;
+      Word sharedMemory, stream;
+    };
+    const auto& configuration = at<Configuration>(words[0]);
+    work.grid = configuration.grid;
+    work.block = configuration.block;
+    return streamOf(signature, configuration.stream);
+  }
+  if (rarely(signature.launch == LaunchForm::numbers)) {
+    const auto part = [words](int index) { return static_cast<std::uint32_t>(words[index]); };
+    work.grid = {part(1), part(2), part(3)};
+    work.block = {part(4), part(5), part(6)};
+  } else {
+    work.grid = at<Index3>(words[1]);
+    work.block = at<Index3>(words[2]);
+  }
+  return streamOf(signature, words[signature.stream]);
+}
+
+void copyArguments(void* const* arguments, const Kernel& kernel, Work& work) noexcept {
+  char* to = work.bytes.data();
+  for (const std::uint16_t* size = kernel.keptSizes.data(); *size != 0; to += *size++, ++arguments) {
+    // With a constant size, the copy is one instruction.
+    if (*size == sizeof(Word)) {
+      std::memcpy(to, *arguments, sizeof(Word));
+    } else if (rarely(*size != sizeof(int))) {
+      std::memcpy(to, *arguments, *size);
+    } else {
+      std::memcpy(to, *arguments, sizeof(int));
+    }
+  }
+  work.size = static_cast<std::uint32_t>(to - work.bytes.data());
+}
+
+}  // namespace
+
+void rememberLaunch(const Invocation& call, ThreadState& thread, Word line, bool contextIsSound) {
+  const Kernel& kernel = thread.kernels.kernelOf(call, contextIsSound);
+  // The launch functions are reached through the toolkit's templates.
+  const Place place = rarely(line == 0 || kernel.isLibrarys) ? thread.places.placeOf(call) : Place{line};
+  Work& work = thread.work.draft();
+  work.place = place;
+  work.kernel = &kernel;
+  work.size = 0;
+  if (const Word arguments = call.words[call.entry->signature->kernelArguments]; !rarely(arguments == 0))
+    copyArguments(&at<void*>(arguments), kernel, work);
+  queue(call, thread, work, copyShape(call, work));
+}
+
+void rememberQueued(const Invocation& call, ThreadState& thread) {
+  const Signature& signature = *call.entry->signature;
+  const std::optional<Binding> binding = signature.stream < 0 ? bindings.of(handleIn(call)) : Binding{streamOf(call)};
+  const Place place = thread.places.placeOf(call);
+  Work& work = thread.work.draft();
+  work.place = place;
+  work.kernel = nullptr;
+  work.pointerMode = binding ? static_cast<int>(binding->pointerMode) : -1;
+  std::memcpy(work.bytes.data(), call.words, signature.parameters.size() * sizeof(Word));
+  queue(call, thread, work, binding ? std::optional(binding->stream) : std::nullopt);
+}
+
+void rememberDeviceWait(const Invocation& call, ThreadState& thread) {
+  thread.work.finishContext(contextNow(), call.moment);
+}
+
+void rememberStreamWait(const Invocation& call, ThreadState& thread) {
+  thread.work.finishQueue(queueOf(streamOf(call)), call.moment);
+}
+
+void rememberEventWait(const Invocation& call, ThreadState& thread) {
+  if (const auto [where, time] = lastRecordOf(call.words[0]); time != 0) thread.work.finishQueue(where, time);
+}
+
+void rememberCopy(const Invocation& call, ThreadState& thread) {
+  constexpr std::uint32_t deviceToHost = 2;
+  // Other copies may return before the GPU has got to them.
+  if (static_cast<std::uint32_t>(call.words[call.entry->signature->copyKind]) == deviceToHost)
+    rememberStreamWait(call, thread);
+}
+
+}  // namespace gpucheck::detail::trace
