@@ -9,7 +9,9 @@ if has_toolkit
   if has_trace
     loops = static_library('trace-loops', compile_cuda.process('trace_loops.cu', extra_args: native_arch + ['-O2']), link_language: 'cpp', build_by_default: false)
     as_module = {'link_whole': loops, 'link_language': 'cpp', 'build_by_default': false}
+    bare = ['cudaGetLastError', 'cudaPeekAtLastError', '__cudaPushCallConfiguration', '__cudaLaunchKernel', 'cudaMemcpyAsync', 'cublasSgemm_v2']
     benchmarks += [
+      shared_module('bare-loops', 'bare_wrappers.cpp', cpp_args: '-fno-plt', link_args: '-Wl,--wrap=' + ',--wrap='.join(bare), dependencies: [gpucheck_dep, libraries], kwargs: as_module),
       shared_module('plain-loops', dependencies: [gpucheck_dep, libraries], kwargs: as_module),
       shared_module('traced-loops', dependencies: [gpucheck_trace_dep, libraries], kwargs: as_module),
       executable('trace', 'trace.cpp', dependencies: [gpucheck_dep, libraries, system_deps], build_by_default: false),

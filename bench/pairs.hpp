@@ -4,14 +4,13 @@
 #include <pthread.h>
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <thread>
 #include <vector>
 
 struct Comparison {
-  double plain;                 // nanoseconds a step, on each thread
-  std::array<double, 3> extra;  // the quartiles of what the other version adds
+  double plain;  // the median of the nanoseconds a step, on each thread
+  double extra;  // and of what the other version adds
 };
 
 /// Runs `loop(thread, isOther)`, which makes `steps` steps, in pairs of alternating order. All threads start together.
@@ -47,5 +46,5 @@ Comparison compare(unsigned threads, std::size_t pairs, int steps, Loop loop) {
   }
   std::sort(plain.begin(), plain.end());
   std::sort(extra.begin(), extra.end());
-  return {plain[pairs / 2], {extra[pairs / 4], extra[pairs / 2], extra[3 * pairs / 4]}};
+  return {plain[pairs / 2], extra[pairs / 2]};
 }

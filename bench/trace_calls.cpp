@@ -38,7 +38,7 @@ void measure(const char* name, void (*step)(bool), int callsInStep) {
     const Comparison result = compare(threads, 21, steps * callsInStep, [=](unsigned /*thread*/, bool isTraced) {
       for (int i = 0; i < steps; ++i) step(isTraced);
     });
-    std::printf(" %.1f |", result.extra[1]);
+    std::printf(" %.1f |", result.extra);
   }
   std::puts("");
 }

@@ -1,4 +1,4 @@
-// Loops of real calls. This is linked twice, with the trace and without, and trace.cpp loads both.
+// Loops of real calls. This is linked three times, and trace.cpp loads them all.
 #include <cublas_v2.h>
 
 #include <gpucheck/gpucheck.hpp>
@@ -24,7 +24,12 @@ extern "C" void runLoop(const Lane& lane, std::string_view loop, int steps) {
   const auto repeat = [&](std::string_view name, auto step) {
     for (int i = name == loop ? steps : 0; i > 0; --i) step();
   };
-  repeat("launch", [&] { GPUCHECK_LAUNCH(touch<<<1, 32, 0, lane.stream>>>(lane.data, other, n)); });
+  const auto launch = [&] { GPUCHECK_LAUNCH(touch<<<1, 32, 0, lane.stream>>>(lane.data, other, n)); };
+  repeat("launch", launch);
+  repeat("launch and wait", [&] {
+    launch();
+    GPUCHECK(cudaStreamSynchronize(lane.stream));
+  });
   repeat("copy", [&] { GPUCHECK(cudaMemcpyAsync(lane.data, other, 4096, cudaMemcpyDeviceToDevice, lane.stream)); });
   repeat("GEMM", [&] {
     GPUCHECK(cublasSgemm(lane.blas, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, other, n, other, n, &one, lane.data, n));

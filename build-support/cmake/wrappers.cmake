@@ -3,7 +3,7 @@ set(table "${PROJECT_SOURCE_DIR}/src/status/functions.def")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${table}")
 file(STRINGS "${table}" rows REGEX "^FUNCTION.*\"")
 
-set(wrappers src/trace/wrappers/module.cpp)
+set(wrappers src/trace/wrappers/chevrons.cpp src/trace/wrappers/module.cpp)
 set(FLAGS --undefined=gpucheckKeepTrace)
 foreach(row IN LISTS rows)
   string(REGEX MATCH "^FUNCTION\\(([^,]+), ([^,]+),[^\"]*\"([^\"]*)\", \"([^\"]*)\"" columns "${row}")
@@ -24,7 +24,7 @@ foreach(row IN LISTS rows)
   list(JOIN ARGUMENTS ", " ARGUMENTS)
   foreach(SYMBOL IN LISTS symbols)
     string(APPEND FLAGS "\n-Xlinker --wrap=${SYMBOL}")
-    if(NOT row MATCHES "readsLastError|configuresLaunch") # those are in module.cpp
+    if(NOT row MATCHES "readsLastError|configuresLaunch") # those are written by hand
       configure_file(src/trace/wrappers/wrapper.cpp.in wrappers/${SYMBOL}.cpp @ONLY)
       list(APPEND wrappers "${PROJECT_BINARY_DIR}/wrappers/${SYMBOL}.cpp")
     endif()

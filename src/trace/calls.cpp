@@ -109,7 +109,9 @@ void firstCall(Invocation* call) noexcept {
     }
     // Written once: a thread that has seen it reads it plainly from then on.
     if (entry.signature == nullptr) __atomic_store_n(&entry.signature, signature, __ATOMIC_RELEASE);
-    __atomic_store_n(&entry.after, afterFor(*entry.signature), __ATOMIC_RELEASE);
+    const After hook = afterFor(*entry.signature);
+    __atomic_store_n(&entry.after, hook, __ATOMIC_RELEASE);
+    if (hook == after<rememberNothing>) __atomic_store_n(&entry.needsSuccesses, &someCallHasFailed, __ATOMIC_RELAXED);
     __atomic_store_n(&entry.before, beforeFor(*entry.signature), __ATOMIC_RELEASE);
   }
   callBefore(entry, *call);

@@ -45,6 +45,7 @@ void onFailure(const Invocation& call, ThreadState& thread, int status, Word lau
   if (isAnswer || (startsWith(function.name, "__") && !signature.does(trait::launches))) return;
 
   const Unobtrusive unobtrusive;
+  __atomic_store_n(&someCallHasFailed, true, __ATOMIC_RELAXED);
   last = {};
   Stack stack = stackFrom(call.returnAddress);
   PointerSurvey survey;

@@ -5,6 +5,9 @@
 
 namespace gpucheck::detail::trace {
 
+/// Until it is set, no report needs to know how many calls have succeeded. The wrappers read it.
+inline bool someCallHasFailed = false;
+
 /// For any status but 0. With `reports`, it does not wait for a check.
 void noteFailure(const Invocation& call, ThreadState& thread, int status, Word launchLine, bool reports) noexcept;
 

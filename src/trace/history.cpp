@@ -85,7 +85,8 @@ void rememberChange(const Invocation& call, ThreadState& thread) {
   if (signature.does(trait::bindsStream | trait::setsPointerMode)) {
     std::optional<Binding> binding = bindings.of(handleIn(call));
     if (!binding) return;
-    (signature.does(trait::bindsStream) ? binding->stream : binding->pointerMode) = handleIn(call, 1);
+    (signature.does(trait::bindsStream) ? binding->stream : binding->pointerMode) =
+        static_cast<Word>(signature.parameters[1].numberIn(words[1]));
     bindings.set(handleIn(call), *binding);
   } else if (signature.does(trait::repoints)) {
     noteRepointing(words[0]);

@@ -78,8 +78,7 @@ __attribute__((cold, noinline)) const Kernel& lookUp(const Invocation& launch, W
 
 }  // namespace
 
-const Kernel& KernelCache::kernelOf(const Invocation& launch, bool contextIsSound) {
-  const Word handle = launch.words[launch.entry->signature->kernel];
+const Kernel& KernelCache::kernelOf(const Invocation& launch, Word handle, bool contextIsSound) {
   const std::uint64_t era = handleEra.load(std::memory_order_relaxed);
   Known& known = known_[hashOf(handle, bits)];
   if (rarely(known.handle != handle || known.era != era))

@@ -28,7 +28,7 @@ struct alignas(64) Kernel {
 class KernelCache {
  public:
   /// For after the launch, when the kernel is known to be loaded. It lives for good.
-  const Kernel& kernelOf(const Invocation& launch, bool contextIsSound);
+  const Kernel& kernelOf(const Invocation& launch, Word handle, bool contextIsSound);
 
  private:
   struct Known {

@@ -13,7 +13,7 @@ trace_lib = library(
 )
 
 # A wrapper for each symbol of each traced row.
-wrappers = files('wrappers/module.cpp')
+wrappers = files('wrappers/chevrons.cpp', 'wrappers/module.cpp')
 wrap_flags = ['--undefined=gpucheckKeepTrace']
 foreach row : fs.read('../status/functions.def').split('\n')
   columns = row.split('"')
@@ -31,7 +31,7 @@ foreach row : fs.read('../status/functions.def').split('\n')
   endforeach
   foreach symbol : columns[1].replace('*', row.split(', ')[1]).split()
     wrap_flags += '--wrap=' + symbol
-    if not row.contains('readsLastError') and not row.contains('configuresLaunch')  # those are in module.cpp
+    if not row.contains('readsLastError') and not row.contains('configuresLaunch')  # those are written by hand
       wrappers += configure_file(
         input: 'wrappers/wrapper.cpp.in',
         output: symbol + '.cpp',

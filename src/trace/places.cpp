@@ -44,20 +44,24 @@ Stack stackFrom(Word returnAddress) {
 }
 
 bool PlaceCache::Known::matches(const Invocation& call) const noexcept {
-  if (frame != call.frame || stack->front() != call.returnAddress) return false;
+  if (rarely(frame != call.frame || place.address != call.returnAddress)) return false;
   // In order: each slot that agrees shows that the next frame is still there.
-  for (std::size_t i = 1; i < stack->size(); ++i)
-    if (slotAt(frame + offsets[i]) != (*stack)[i]) return false;
+  for (const Slot* slot = slots.data(); slot->offset != 0; ++slot)
+    if (rarely(static_cast<std::uint32_t>(slotAt(frame + slot->offset)) != slot->address)) return false;
   return true;
 }
 
 __attribute__((noinline)) Place PlaceCache::placeOf(const Invocation& call) {
-  auto& set = sets_[hashOf(call.returnAddress ^ call.frame, setBits)];
+  Set& set = sets_[hashOf(call.returnAddress ^ call.frame, setBits)];
   ++calls_;
-  for (const Known& known : set)
-    if (known.matches(call)) return {call.returnAddress, known.stack};
+  return {call.returnAddress, rarely(!set.front().matches(call)) ? search(set, call) : set.front().place.stack};
+}
+
+__attribute__((noinline)) const Stack* PlaceCache::search(Set& set, const Invocation& call) {
+  for (std::size_t way = 1; way < ways; ++way)
+    if (set[way].matches(call)) return set[way].place.stack;
   // A program with more stacks than fit pays for one unwinding in a thousand calls, and otherwise gets one address.
-  if (unwound_ > 2000 + calls_ / 1000) return {call.returnAddress};
+  if (unwound_ > 2000 + calls_ / 1000) return nullptr;
 
   Known fresh{call.frame};
   Stack stack;
@@ -67,17 +71,19 @@ __attribute__((noinline)) Place PlaceCache::placeOf(const Invocation& call) {
     // Where calls push their return address, as on x86-64, it lies just below the caller's stack pointer.
     const Word slot = stackPointer - sizeof(Word);
     if (!stack.empty() && (slot - call.frame > (1U << 20U) || slotAt(slot) != address)) return false;
-    fresh.offsets[stack.size()] = static_cast<std::uint32_t>(slot - call.frame);
+    if (!stack.empty())
+      fresh.slots[stack.size() - 1] = {static_cast<std::uint32_t>(slot - call.frame),
+                                       static_cast<std::uint32_t>(address)};
     stack.push_back(address);
     return stack.size() < depth;
   });
   ++unwound_;
-  fresh.stack = stack.empty() ? nullptr : intern(stack);
-  if (fresh.stack != nullptr) {
+  fresh.place = {call.returnAddress, stack.empty() ? nullptr : intern(stack)};
+  if (fresh.place.stack != nullptr) {
     std::rotate(set.begin(), set.end() - 1, set.end());
     set.front() = fresh;
   }
-  return {call.returnAddress, fresh.stack};
+  return fresh.place.stack;
 }
 
 }  // namespace gpucheck::detail::trace

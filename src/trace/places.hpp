@@ -37,15 +37,23 @@ class PlaceCache {
   static constexpr unsigned setBits = 5;
   static constexpr std::size_t ways = 4;
 
-  struct Known {
+  struct Slot {
+    std::uint32_t offset = 0;   // from `frame`; 0 after the last
+    std::uint32_t address = 0;  // the low half of what it held
+  };
+
+  struct alignas(64) Known {
     Word frame = 0;
-    const Stack* stack = nullptr;
-    std::array<std::uint32_t, depth> offsets{};  // of the slots, from `frame`
+    Place place{};
+    std::array<Slot, depth> slots{};
 
     [[nodiscard]] bool matches(const Invocation& call) const noexcept;
   };
+  using Set = std::array<Known, ways>;
 
-  std::array<std::array<Known, ways>, 1U << setBits> sets_{};
+  const Stack* search(Set& set, const Invocation& call);
+
+  std::array<Set, 1U << setBits> sets_{};
   std::uint64_t calls_ = 0;
   std::uint64_t unwound_ = 0;
 };

@@ -19,33 +19,33 @@ void queue(const Invocation& call, ThreadState& thread, Work& work, std::optiona
   thread.work.addDraft();
 }
 
-/// Returns the stream.
-Word copyShape(const Invocation& call, Work& work) noexcept {
-  const Signature& signature = *call.entry->signature;
+struct Launch {
+  Word kernel;
+  Index3 grid, block;
+  Word arguments, stream;
+};
+
+template <LaunchForm Form>
+Launch launchIn(const Invocation& call) noexcept {
   const Word* words = call.words;
-  if (rarely(signature.launch == LaunchForm::configuration)) {
+  if constexpr (Form == LaunchForm::shapes) {
+    return {words[0], at<Index3>(words[1]), at<Index3>(words[2]), words[3], words[5]};
+  } else if constexpr (Form == LaunchForm::numbers) {
+    const auto part = [words](int index) { return static_cast<std::uint32_t>(words[index]); };
+    return {words[0], {part(1), part(2), part(3)}, {part(4), part(5), part(6)}, words[9], words[8]};
+  } else {
     // The runtime's and the driver's start alike, and have their stream in the same place.
     struct Configuration {
       Index3 grid, block;
       Word sharedMemory, stream;
     };
     const auto& configuration = at<Configuration>(words[0]);
-    work.grid = configuration.grid;
-    work.block = configuration.block;
-    return streamOf(signature, configuration.stream);
+    return {words[1], configuration.grid, configuration.block, words[2], configuration.stream};
   }
-  if (rarely(signature.launch == LaunchForm::numbers)) {
-    const auto part = [words](int index) { return static_cast<std::uint32_t>(words[index]); };
-    work.grid = {part(1), part(2), part(3)};
-    work.block = {part(4), part(5), part(6)};
-  } else {
-    work.grid = at<Index3>(words[1]);
-    work.block = at<Index3>(words[2]);
-  }
-  return streamOf(signature, words[signature.stream]);
 }
 
-void copyArguments(void* const* arguments, const Kernel& kernel, Work& work) noexcept {
+/// Returns how many bytes it has copied.
+std::uint32_t copyArguments(void* const* arguments, const Kernel& kernel, Work& work) noexcept {
   char* to = work.bytes.data();
   for (const std::uint16_t* size = kernel.keptSizes.data(); *size != 0; to += *size++, ++arguments) {
     // With a constant size, the copy is one instruction.
@@ -57,30 +57,47 @@ void copyArguments(void* const* arguments, const Kernel& kernel, Work& work) noe
       std::memcpy(to, *arguments, sizeof(int));
     }
   }
-  work.size = static_cast<std::uint32_t>(to - work.bytes.data());
+  return static_cast<std::uint32_t>(to - work.bytes.data());
+}
+
+template <LaunchForm Form>
+void rememberLaunchOf(const Invocation& call, ThreadState& thread, Word line, bool contextIsSound) {
+  const Kernel& kernel = thread.kernels.kernelOf(call, launchIn<Form>(call).kernel, contextIsSound);
+  Work& work = thread.work.draft();
+  // The launch functions are reached through the toolkit's templates.
+  work.place = rarely(line == 0 || kernel.isLibrarys) ? thread.places.placeOf(call) : Place{line};
+  work.kernel = &kernel;
+  const Launch launch = launchIn<Form>(call);
+  work.grid = launch.grid;
+  work.block = launch.block;
+  work.size = rarely(launch.arguments == 0) ? 0 : copyArguments(&at<void*>(launch.arguments), kernel, work);
+  queue(call, thread, work, streamOf(*call.entry->signature, launch.stream));
+}
+
+__attribute__((noinline, flatten)) void rememberOtherLaunch(const Invocation& call, ThreadState& thread, Word line,
+                                                            bool contextIsSound) {
+  if (call.entry->signature->launch == LaunchForm::numbers) {
+    rememberLaunchOf<LaunchForm::numbers>(call, thread, line, contextIsSound);
+  } else {
+    rememberLaunchOf<LaunchForm::configuration>(call, thread, line, contextIsSound);
+  }
 }
 
 }  // namespace
 
 void rememberLaunch(const Invocation& call, ThreadState& thread, Word line, bool contextIsSound) {
-  const Kernel& kernel = thread.kernels.kernelOf(call, contextIsSound);
-  // The launch functions are reached through the toolkit's templates.
-  const Place place = rarely(line == 0 || kernel.isLibrarys) ? thread.places.placeOf(call) : Place{line};
-  Work& work = thread.work.draft();
-  work.place = place;
-  work.kernel = &kernel;
-  work.size = 0;
-  if (const Word arguments = call.words[call.entry->signature->kernelArguments]; !rarely(arguments == 0))
-    copyArguments(&at<void*>(arguments), kernel, work);
-  queue(call, thread, work, copyShape(call, work));
+  if (rarely(call.entry->signature->launch != LaunchForm::shapes)) {
+    rememberOtherLaunch(call, thread, line, contextIsSound);
+  } else {
+    rememberLaunchOf<LaunchForm::shapes>(call, thread, line, contextIsSound);
+  }
 }
 
 void rememberQueued(const Invocation& call, ThreadState& thread) {
   const Signature& signature = *call.entry->signature;
   const std::optional<Binding> binding = signature.stream < 0 ? bindings.of(handleIn(call)) : Binding{streamOf(call)};
-  const Place place = thread.places.placeOf(call);
   Work& work = thread.work.draft();
-  work.place = place;
+  work.place = thread.places.placeOf(call);
   work.kernel = nullptr;
   work.pointerMode = binding ? static_cast<int>(binding->pointerMode) : -1;
   std::memcpy(work.bytes.data(), call.words, signature.parameters.size() * sizeof(Word));

@@ -73,10 +73,8 @@ std::unique_ptr<Signature> parse(Function function, std::string_view parameters,
     if (parameter.type == "cudaMemcpyKind") signature->copyKind = index;
     signature->parameters.push_back(parameter);
   }
-  signature->kernel = signature->indexOf("kernel func f");
-  signature->kernelArguments = signature->indexOf("args kernelParams");
   if (signature->indexOf("gridDimX") >= 0) signature->launch = LaunchForm::numbers;
-  if (signature->kernel == 1) signature->launch = LaunchForm::configuration;
+  if (signature->indexOf("config") == 0) signature->launch = LaunchForm::configuration;
   return signature;
 }
 

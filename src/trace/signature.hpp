@@ -27,7 +27,7 @@ struct Parameter {
   [[nodiscard]] Word handleAt(Word address) const noexcept;
 };
 
-/// How a launch is given its grid and block.
+/// How a launch is given its grid and block. The functions of one form have their parameters in the same order.
 enum class LaunchForm { shapes, numbers, configuration };
 
 struct Signature {
@@ -41,8 +41,6 @@ struct Signature {
   int product = -1;  // receives a handle
   int stream = -1;
   int size = -1;  // the first size
-  int kernel = -1;
-  int kernelArguments = -1;
   int copyKind = -1;
 
   [[nodiscard]] bool does(std::uint32_t anyOf) const noexcept { return function.does(anyOf); }
@@ -64,8 +62,11 @@ const T& at(Word address) noexcept {
   return *reinterpret_cast<const T*>(address);  // NOLINT(performance-no-int-to-ptr): arguments travel as words
 }
 
-inline Word handleIn(const Invocation& call, std::size_t index = 0) noexcept {
-  return static_cast<Word>(call.entry->signature->parameters[index].numberIn(call.words[index]));
+/// The first argument, as a handle. cuFFT's are ints.
+inline Word handleIn(const Invocation& call) noexcept {
+  const Word word = call.words[0];
+  return call.entry->signature->function.library == GPUCHECK_LIBRARY_CUFFT ? static_cast<Word>(static_cast<int>(word))
+                                                                           : word;
 }
 
 inline void* pointerIn(Word word) noexcept {

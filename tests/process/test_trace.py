@@ -43,11 +43,11 @@ def test_a_refused_launch_gives_its_shape(traced):
     assert "gridDim=0 blockDim=(16,16,1)" in traced("bad-launch").stderr
 
 
-@pytest.mark.parametrize("name", ["handled", "handled-variable", "ignored", "other-thread", "turned-off"])
+@pytest.mark.parametrize("name", ["handled", "handled-variable", "retried", "ignored", "other-thread", "turned-off"])
 def test_another_failure_is_neither_blamed_nor_quoted(traced, name):
     text = traced(name).stderr
     assert "cudaErrorInvalidValue (1)" in text
-    assert "cudaMemcpy" not in text
+    assert "cudaMem" not in text
     assert "8192" not in text
 
 
@@ -94,6 +94,9 @@ def test_out_of_memory_gives_the_request_and_the_lines_that_hold_most(traced):
         ("misaligned", "launch", 1, "not aligned to the 4 bytes"),
         ("in-struct", "launch", 1, "the word at byte 8 of argument 1 is host memory"),
         ("other-waiter", "launch", 1, "shift<<<"),
+        ("other-context", "launch", 1, "shift<<<"),
+        ("stream-destroyed", "launch", 1, "shift<<<"),
+        ("stream-reset", "launch", 1, "shift<<<"),
         ("host", "queued", 2, "in the first, argument 1 is host memory"),
         ("freed", "queued", 2, f"and freed at {at('early free')}"),
         ("two", "queued", 2, "shift<<<4, (16,16,1)>>>(0x"),

@@ -129,6 +129,24 @@ void overflowHistory() {
   crash();
 }
 
+/// Leaves work in one context, and then faults in another, whose stream untraced code may have made at the same
+/// address.
+void faultInOtherContext(void (*endStream)(void*)) {
+  void* stream = nullptr;
+  GPUCHECK(cudaStreamCreate(&stream));
+  scale(nullptr, stream);
+  if (endStream != nullptr) endStream(stream);
+  standIn()->isOnOtherContext = true;
+  shift(nullptr, endStream != nullptr ? stream : nullptr);
+  crash();
+}
+
+void retryThenFailElsewhere() {
+  for (char* address : {host.data(), static_cast<char*>(nullptr), host.data()}) cudaMemset(address, 0, 1);
+  const cudaError_t status = failElsewhere();
+  GPUCHECK_WARN(status);
+}
+
 void churn() {
   const auto used = [](int rounds) {
     for (int i = 0; i < rounds; ++i) {
@@ -227,6 +245,10 @@ extern "C" int play(const char* name) try {
       {"two", [] { scale(allocate(64)), shift(allocate(64)), crash(); }},
       {"other-waiter", waitOnAnotherThread},
       {"overflow", overflowHistory},
+      {"other-context", [] { faultInOtherContext(nullptr); }},
+      {"stream-destroyed", [] { faultInOtherContext([](void* stream) { cudaStreamDestroy(stream); }); }},
+      {"stream-reset", [] { faultInOtherContext([](void* /*stream*/) { cudaDeviceReset(); }); }},
+      {"retried", retryThenFailElsewhere},
       {"churn", churn},
       {"threads", churnOnThreads},
       {"unaware", unaware},

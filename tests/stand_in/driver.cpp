@@ -36,6 +36,9 @@ std::atomic<bool> started{false};
 std::atomic<bool> dumpThreadIsBusy{false};
 std::atomic<bool> retained{false};
 int context;
+int otherContext;
+
+StandIn state;
 
 std::mutex memoryMutex;
 std::map<unsigned long long, size_t> deviceMemory;
@@ -95,7 +98,6 @@ int destroyContext() {
 extern "C" {
 
 StandIn* standIn() {
-  static StandIn state;
   state.fault = fault;
   state.killContext = [] { stage = Stage::dead; };
   state.reviveContext = [] { stage = Stage::sound; };
@@ -153,7 +155,8 @@ int cuLogsDumpToMemory(unsigned*, char* buffer, size_t* size, unsigned) {
 
 int cuCtxGetCurrent(void** current) {
   const bool exists = setting("FAKE_CONTEXT", 0) >= 0 && (retained || std::getenv("FAKE_DUMP") == nullptr);
-  return *current = exists ? &context : nullptr, 0;
+  int* const chosen = state.isOnOtherContext ? &otherContext : &context;
+  return *current = exists ? chosen : nullptr, 0;
 }
 int cuCtxGetDevice(int* device) { return *device = 0; }
 int cuCtxGetId(void*, unsigned long long* id) { return *id = 1, 0; }

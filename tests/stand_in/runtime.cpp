@@ -12,6 +12,7 @@ extern "C" int cuPointerGetAttributes(unsigned, int*, void**, const void*);
 namespace {
 
 thread_local cudaError_t pending = cudaSuccess;
+int theStream;
 
 cudaError_t leave(int status) { return status != 0 ? pending = static_cast<cudaError_t>(status) : cudaSuccess; }
 
@@ -19,6 +20,10 @@ cudaError_t leave(int status) { return status != 0 ? pending = static_cast<cudaE
 
 cudaError_t cudaMalloc(void** address, std::size_t size) { return leave(cuMemAlloc_v2(address, size)); }
 cudaError_t cudaFree(void* address) { return leave(cuMemFree_v2(address)); }
+cudaError_t cudaMemset(void* address, int, std::size_t) { return leave(address == nullptr ? 1 : 0); }
+cudaError_t cudaStreamCreate(void** stream) { return *stream = &theStream, cudaSuccess; }
+cudaError_t cudaStreamDestroy(void*) { return cudaSuccess; }
+cudaError_t cudaDeviceReset() { return cudaSuccess; }
 cudaError_t cudaStreamSynchronize(void*) { return leave(cuCtxSynchronize()); }
 cudaError_t cudaDeviceSynchronize() { return leave(cuCtxSynchronize()); }
 cudaError_t cudaGetLastError() { return std::exchange(pending, cudaSuccess); }

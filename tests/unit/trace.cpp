@@ -83,7 +83,12 @@ TEST_CASE("each traced row has what its traits need") {
     CHECK(f->parameters.size() <= mostParameters);
     if (f->does(trait::makes)) CHECK(f->product >= 0);
     if (f->does(trait::allocatesDevice | trait::allocatesHost)) CHECK((f->size == 1 || f->size == 2));
-    if (f->does(trait::launches)) CHECK((f->kernel >= 0 && f->kernelArguments > 0));
+    if (f->does(trait::launches)) {
+      // The kernel, its arguments and the stream, where each form of launch is read.
+      constexpr std::array<std::array<int, 3>, 3> places{{{0, 3, 5}, {0, 9, 8}, {1, 2, -1}}};
+      CHECK(std::array{f->indexOf("kernel func f"), f->indexOf("args kernelParams"), f->stream} ==
+            places.at(static_cast<std::size_t>(f->launch)));
+    }
     if (f->does(trait::destroys | trait::queues | trait::bindsStream)) CHECK(f->parameters.at(0).kind == Kind::handle);
   }
 }
@@ -133,4 +138,32 @@ TEST_CASE("a report reads whole entries from the log of a thread that goes on qu
   isDone = true;
   writer.join();
   CHECK(torn == 0);
+}
+
+TEST_CASE("the log gives all unfinished work, or says that it has dropped some") {
+  const auto log = std::make_unique<WorkLog>();
+  std::mt19937 random(7);
+  std::multimap<Word, std::uint64_t> unfinished;
+  int wrong = 0;
+  int incomplete = 0;
+  for (std::uint64_t time = 1; time < 40'000; time += 2) {
+    const Word queue = 8 + random() % 3;
+    if (random() % 80 == 0) {
+      log->finishQueue(queue, time - 1);
+      unfinished.erase(queue);
+    }
+    log->draft().queue = queue;
+    log->draft().time = time;
+    log->addDraft();
+    unfinished.emplace(queue, time);
+    if (random() % 100 != 0) continue;
+    const WorkLog::Unfinished found = WorkLog::unfinishedIn({log.get()}, nullptr);
+    incomplete += found.isIncomplete ? 1 : 0;
+    wrong += found.items.size() > unfinished.size() || found.isIncomplete != (found.items.size() < unfinished.size())
+                 ? 1
+                 : 0;
+  }
+  CHECK(wrong == 0);
+  CHECK(incomplete > 20);
+  CHECK(incomplete < 180);
 }

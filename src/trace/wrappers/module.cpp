@@ -9,13 +9,6 @@ __attribute__((weak)) int cudaGetFuncBySymbol(void** function, const void* hostS
 __attribute__((weak)) int cudaRuntimeGetVersion(int* version);
 const ModuleRuntime gpucheck::detail::trace::gpucheckKeepTrace{cudaGetFuncBySymbol, cudaRuntimeGetVersion};
 
-// The first half of <<<>>>. Its six words are two shapes, a size and a stream.
-__attribute__((weak)) int __real___cudaPushCallConfiguration(Word, Word, Word, Word, Word, Word);
-WRAPPER int __wrap___cudaPushCallConfiguration(Word a, Word b, Word c, Word d, Word e, Word f) {
-  const int status = __real___cudaPushCallConfiguration(a, b, c, d, e, f);
-  return status != 0 ? status : gpucheckDetailTraceLaunchLine(reinterpret_cast<Word>(__builtin_return_address(0)));
-}
-
 __attribute__((cold, noinline)) static int noteRead(Entry& entry, int status, void* returnAddress) {
   Invocation call{&entry, nullptr, 0, reinterpret_cast<Word>(returnAddress), 0, nullptr, 0, 0};
   callBefore(entry, call);

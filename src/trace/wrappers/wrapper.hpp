@@ -30,11 +30,14 @@ struct ModuleRuntime {
 struct Entry {
   Before before;  // may become null
   After after;
+  const bool* needsSuccesses;  // or else `after` is only for failures
   const Signature* signature;
   const char* symbol;
   const ModuleRuntime* runtime;
   void* found;  // the real function, if the linker did not give it
 };
+
+inline constexpr bool always = true;
 
 /// A call in progress. A struct's word is its address.
 struct Invocation {
@@ -57,12 +60,16 @@ __attribute__((visibility("default"))) void* gpucheckDetailTraceFindInDriver(Ent
 __attribute__((visibility("hidden"))) extern const ModuleRuntime gpucheckKeepTrace;
 }
 
+inline bool needsSuccesses(Entry& entry) {
+  return __atomic_load_n(__atomic_load_n(&entry.needsSuccesses, __ATOMIC_RELAXED), __ATOMIC_RELAXED);
+}
+
 inline void callBefore(Entry& entry, Invocation& call) {
   if (const Before before = __atomic_load_n(&entry.before, __ATOMIC_ACQUIRE)) before(&call);
 }
 
 inline void callAfter(Entry& entry, Invocation& call, int status) {
-  __atomic_load_n(&entry.after, __ATOMIC_ACQUIRE)(&call, status);
+  if (status != 0 || needsSuccesses(entry)) __atomic_load_n(&entry.after, __ATOMIC_ACQUIRE)(&call, status);
 }
 
 /// A weak reference does not keep the driver linked.
@@ -102,7 +109,7 @@ struct Passed<false, true> {
 #define WRAPPER extern "C" __attribute__((visibility("protected")))
 
 #define ENTRY_OF(symbol) \
-  static Entry entry { gpucheckDetailTraceFirstCall, nullptr, nullptr, symbol, &gpucheckKeepTrace, nullptr }
+  static Entry entry { gpucheckDetailTraceFirstCall, nullptr, &always, nullptr, symbol, &gpucheckKeepTrace, nullptr }
 
 #define INVOCATION(real, words)                         \
   {&entry,                                              \
