@@ -3,6 +3,7 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 build=${GPUCHECK_BUILD_DIR:-build}
+meson_options=()
 
 # Takes PACKAGE:PROBE pairs. A probe is a command, a header, or an absolute path.
 missing_packages() {
@@ -37,12 +38,12 @@ set_up() {
 
   # What meson finds depends on what is installed, so it looks again when that changes.
   local found
-  found="$(command -v nvcc gfortran clang++ mpicc.openmpi mpicc.mpich || true) $(pkg-config --list-all | cksum)"
+  found="$(command -v nvcc gfortran || true) $(pkg-config --modversion fmt libdw libelf 2>&1 || true)"
   found+=" $(missing_packages doctest:doctest/doctest.h) $(if has_gpu; then echo GPU; fi)"
   if [ "$found" != "$(cat "$build/found" 2>/dev/null)" ]; then
     local again=()
     [ ! -f "$build/build.ninja" ] || again=(--wipe)
-    meson setup "${again[@]}" "$build" -Dtests=auto -Dexamples=auto >/dev/null || { tail -n 5 "$build/meson-logs/meson-log.txt"; return 1; }
+    meson setup "${again[@]}" "$build" -Dtests=auto -Dexamples=auto "${meson_options[@]}" >/dev/null || { tail -n 5 "$build/meson-logs/meson-log.txt"; return 1; }
     echo "$found" >"$build/found"
   fi
 }

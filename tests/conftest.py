@@ -13,7 +13,7 @@ COMPILE = {"test_compilers", "test_mpi", "test_hosts", "test_actions"}
 ALLOWED_SKIPS = (
     "no GPU",
     "the sanitizers' own allocators",
-    "ThreadSanitizer has its own operator new",
+    "ThreadSanitizer has nothing to find in one thread",
     "ThreadSanitizer's abort flushes stdout itself",
     "a sanitizer needs more stack",
     "a sanitizer decides which addresses can be mapped",

@@ -1,4 +1,4 @@
-doctest_dep = dependency('doctest', required: get_option('tests').disabled() ? get_option('tests') : false)
+doctest_dep = dependency('doctest', method: 'pkg-config', required: get_option('tests').disabled() ? get_option('tests') : false)
 if not doctest_dep.found()
   # Debian 12's package has no pkg-config file.
   if not cpp.has_header('doctest/doctest.h', required: get_option('tests'))
@@ -43,9 +43,12 @@ if has_toolkit
 endif
 
 lines = []
+needed = stand_in_libraries
 foreach name, program : programs
   lines += name + '=' + program.full_path()
+  needed += name == 'NVCC' ? [] : [program]
 endforeach
+alias_target('test-programs', needed)
 foreach name, fact : facts
   lines += name + '=' + fact
 endforeach

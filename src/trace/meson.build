@@ -13,13 +13,13 @@ trace_lib = library(
 )
 
 # A wrapper for each symbol of each traced row.
-wrappers = files('wrappers/chevrons.cpp', 'wrappers/module.cpp')
+wrappers = {}
 wrap_flags = ['--undefined=gpucheckKeepTrace']
 foreach row : fs.read('../status/functions.def').split('\n')
-  columns = row.split('"')
-  if not row.startswith('FUNCTION') or columns.length() == 1
+  if not row.endswith('")')
     continue
   endif
+  columns = row.split('"')
   parameters = []
   arguments = []
   words = ''
@@ -32,7 +32,7 @@ foreach row : fs.read('../status/functions.def').split('\n')
   foreach symbol : columns[1].replace('*', row.split(', ')[1]).split()
     wrap_flags += '--wrap=' + symbol
     if not row.contains('readsLastError') and not row.contains('configuresLaunch')  # those are written by hand
-      wrappers += configure_file(
+      wrapper = configure_file(
         input: 'wrappers/wrapper.cpp.in',
         output: symbol + '.cpp',
         configuration: {
@@ -43,13 +43,20 @@ foreach row : fs.read('../status/functions.def').split('\n')
           'WORDS': words,
         },
       )
+      wrappers += {symbol: wrapper}
     endif
   endforeach
 endforeach
 
+module_wrappers = files('wrappers/module.cpp')
+wrapper_sources = module_wrappers + files('wrappers/chevrons.cpp')
+foreach _, wrapper : wrappers
+  wrapper_sources += wrapper
+endforeach
+
 wrappers_lib = static_library(
   'gpucheck-trace-wrappers',
-  wrappers,
+  wrapper_sources,
   cpp_args: '-fno-plt',
   pic: true,
   install: true,

@@ -46,9 +46,14 @@ class Package(Case):
             self.do("git", "-C", repository, *command.split())
         return repository
 
-    def repository(self):
+    def repository(self, is_whole=True):
+        """Unless whole, it traces only the calls that the consumer makes. Other tests have meson make all the wrappers."""
         ignore = shutil.ignore_patterns(".*", "build", "build-ci", "build-install", "build-prefix-*")
-        return self.commit(shutil.copytree(ROOT, self.scratch / "gpucheck", ignore=ignore))
+        copy = shutil.copytree(ROOT, self.scratch / "gpucheck", ignore=ignore)
+        if not is_whole:
+            table = copy / "src/status/functions.def"
+            table.write_text(re.sub(r'^(FUNCTION(?!.*(?:cudaSetDevice|LastError),)[^"\n]*), ".*', r"\1)", table.read_text(), flags=re.M))
+        return self.commit(copy)
 
     def mirror_fmt(self):
         """Has git fetch fmt from a local repository, with the system's headers in it."""
@@ -63,10 +68,10 @@ class Sources(Package):
     def test_from_a_wrap_file_where_fmt_is_too_old(self):
         wrap = re.search(r"```ini\n(.*?)```", (ROOT / "docs/install.md").read_text(), re.S)[1]
         (self.consumer / "subprojects").mkdir()
-        (self.consumer / "subprojects/gpucheck.wrap").write_text(wrap.replace("/path/to/gpucheck", str(self.repository())))
+        (self.consumer / "subprojects/gpucheck.wrap").write_text(wrap.replace("/path/to/gpucheck", str(self.repository(is_whole=False))))
         self.mirror_fmt()
         (self.scratch / "fmt.pc").write_text("includedir=/usr/include\nName: fmt\nDescription: old\nVersion: 8.1.1\nLibs: -lfmt\n")
-        self.env["PKG_CONFIG_PATH"] = str(self.scratch)
+        self.env |= {"PKG_CONFIG_PATH": str(self.scratch), "CXX": "clang++"}
         self.assertNotIn("doctest", self.do("meson", "setup", "build", "--buildtype=plain"))
         self.assertIn("gpucheck-fmt/include", (self.consumer / "build/compile_commands.json").read_text())
         self.do("meson", "compile", "-C", "build", "main", "unaware", "real", "traced")
@@ -193,11 +198,11 @@ class Vcpkg(Package):
             "VCPKG_BINARY_SOURCES": "clear",
             "VCPKG_DISABLE_METRICS": "1",
             "X_VCPKG_ASSET_SOURCES": "x-block-origin",
-            "VCPKG_OVERLAY_PORTS": os.pathsep.join([f"{ROOT}/ports", f"{HERE}/overlays"]),
+            "VCPKG_OVERLAY_PORTS": os.pathsep.join([f"{self.repository(is_whole=False)}/ports", f"{HERE}/overlays"]),
         }
         # What is tested here is the packaging, so the debug and the release build may share their objects.
         compiler = self.scratch / "c++"
-        compiler.write_text(f'#!/bin/sh\nfor a; do shift; case $a in -g|-O3|-DNDEBUG) ;; *) set -- "$@" "$a" ;; esac; done\nexec {os.environ["CXX"]} "$@"\n')
+        compiler.write_text(f'#!/bin/sh\nfor a; do shift; case $a in -g|-O3|-DNDEBUG) ;; *) set -- "$@" "$a" ;; esac; done\nexec {shutil.which("ccache") or ""} clang++ "$@"\n')
         compiler.chmod(0o755)
         self.env["CXX"] = str(compiler)
         self.toolchain = [f"-DCMAKE_TOOLCHAIN_FILE={self.root}/scripts/buildsystems/vcpkg.cmake", "-DLANGUAGES=CXX"]

@@ -19,7 +19,17 @@ if has_locate
   }
 endif
 if has_trace
-  traced = {'link_with': [stand_in_runtime, stand_in_driver], 'dependencies': [gpucheck_trace_dep, system_deps]}
+  # Only the wrappers of what the stand-in has, so that a build for these tests can leave out the other hundreds.
+  used = module_wrappers
+  foreach name : 'DeviceReset DeviceSynchronize Free LaunchKernel Malloc Memcpy Memset StreamCreate StreamDestroy StreamSynchronize'.split()
+    used += wrappers['cuda' + name]
+  endforeach
+  traced = {
+    'objects': wrappers_lib.extract_objects(used),
+    'link_with': [trace_lib, stand_in_runtime, stand_in_driver],
+    'link_args': '-Wl,' + ','.join(wrap_flags),
+    'dependencies': [gpucheck_dep, system_deps],
+  }
   programs += {
     'TRACED': executable('traced', 'traced.cpp', override_options: ['optimization=0', 'debug=true'], kwargs: traced),
     'TRACED_OPTIMISED': executable('traced-optimised', 'traced.cpp', override_options: ['optimization=2', 'debug=true'], kwargs: traced),

@@ -3,7 +3,9 @@ stand_in_driver = shared_library('cuda', 'driver.cpp', soversion: '1', link_args
 programs += {'FAKE_DRIVER': stand_in_driver}
 
 # The driver's other two libraries: the locator only looks for the first one's name.
-shared_library('cudadebugger', 'dump_writer.c', soversion: '1', kwargs: unchecked)
-shared_library('nvidia-ml', 'nvml.c', soversion: '1', kwargs: unchecked)
+stand_in_libraries = [
+  shared_library('cudadebugger', 'dump_writer.c', soversion: '1', kwargs: unchecked),
+  shared_library('nvidia-ml', 'nvml.c', soversion: '1', kwargs: unchecked),
+]
 
 stand_in_runtime = shared_library('stand-in-runtime', 'runtime.cpp', link_with: stand_in_driver, kwargs: unchecked)

@@ -1,14 +1,15 @@
 # With the library's objects, since these also test what it does not export.
 core_sources = files('checks.cpp', 'driver_log.cpp', 'forms.cpp', 'functions.cpp', 'other_macros.cpp', 'reading.cpp', 'rules.cpp', 'statuses.cpp')
 inside = {'objects': gpucheck_lib.extract_all_objects(recursive: false), 'include_directories': public_include} + plain
-programs += {
-  'CORE_TEST': executable('core-test', core_sources, dependencies: [base_test_deps, fmt_dep], kwargs: inside),
-  'INJECTION_TEST': executable('injection-test', 'injection.cpp', cpp_args: '-DGPUCHECK_TESTING', dependencies: test_deps, kwargs: plain),
-}
-if get_option('b_sanitize') != 'thread'
-  programs += {'MEMORY_TEST': executable('memory-test', 'memory.cpp', dependencies: test_deps, kwargs: plain)}
+programs += {'INJECTION_TEST': executable('injection-test', 'injection.cpp', cpp_args: '-DGPUCHECK_TESTING', dependencies: test_deps, kwargs: plain)}
+only_threads = get_option('b_sanitize') == 'thread'
+if not only_threads
+  programs += {
+    'CORE_TEST': executable('core-test', core_sources, dependencies: [base_test_deps, fmt_dep], kwargs: inside),
+    'MEMORY_TEST': executable('memory-test', 'memory.cpp', dependencies: test_deps, kwargs: plain),
+  }
 endif
-if has_expected
+if has_expected and not only_threads
   newest = ['cpp_std=none'] + plain['override_options']
   programs += {'EXPECTED_TEST': executable('expected-test', 'expected.cpp', cpp_args: add_cxx23, override_options: newest, dependencies: test_deps)}
 endif
@@ -20,9 +21,8 @@ if has_locate
   programs += {
     'LOCATE_TEST': executable(
       'locate-test',
-      'dumps.cpp',
       'fence.cpp',
-      'fuzz_dump.cpp',  # only so that it keeps compiling
+      only_threads ? [] : ['dumps.cpp', 'fuzz_dump.cpp'],  # the second only so that it keeps compiling
       objects: locate_lib.extract_all_objects(recursive: false),
       link_with: stand_in_driver,
       dependencies: [test_deps, fmt_dep, elfutils],
