@@ -19,7 +19,9 @@ cudaError_t cudaStreamCreate(cudaStream_t* pStream) {
   return cudaSuccess;
 }
 cudaError_t cudaFree(void*) { return cudaSuccess; }
-cudaError_t cudaMemsetAsync(void*, int, size_t, cudaStream_t) { return cudaSuccess; }
+cudaError_t cudaMemsetAsync(void*, int, size_t count, cudaStream_t) {
+  return count == 0 ? cudaSuccess : cudaErrorInvalidValue;
+}
 cudaError_t cudaStreamSynchronize(cudaStream_t) { return cudaSuccess; }
 cudaError_t cudaLaunchKernel(const void*, dim3, dim3, void**, size_t, cudaStream_t) { return cudaSuccess; }
 // NOLINTEND(readability-named-parameter, performance-no-int-to-ptr)

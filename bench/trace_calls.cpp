@@ -58,6 +58,8 @@ int main() {
   reinterpret_cast<int (*)(unsigned)>(dlsym(driver, "cuInit"))(0);
   std::puts("| The trace adds, in ns | 1 thread | 16 threads |\n| --- | --- | --- |");
   measure("a call that leaves no record", fill, 1);
+  cudaMemsetAsync(nullptr, 0, 1, stream);
+  measure("the same, once any call has failed", fill, 1);
   measure("a wait on the default stream", wait, 1);
   measure("a launch on the default stream", launch, 1);
   cudaStreamCreate(&stream);

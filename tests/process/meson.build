@@ -24,6 +24,8 @@ if has_trace
   foreach name : 'DeviceReset DeviceSynchronize Free LaunchKernel Malloc Memcpy Memset StreamCreate StreamDestroy StreamSynchronize'.split()
     used += wrappers['cuda' + name]
   endforeach
+  # GNU ld asks for these on behalf of the stand-in runtime, which calls them.
+  used += [wrappers['cuCtxSynchronize'], wrappers['cuMemAlloc_v2'], wrappers['cuMemFree_v2']]
   traced = {
     'objects': wrappers_lib.extract_objects(used),
     'link_with': [trace_lib, stand_in_runtime, stand_in_driver],
