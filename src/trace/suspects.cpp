@@ -74,7 +74,9 @@ class Examiner {
   }
 
   [[nodiscard]] bool isBad(const Pointer& pointer, const Work& work) const noexcept {
-    return wasGone(pointer, work) || (pointer.is == Pointer::Is::host && hostIsBad_);
+    // The host may have mapped the address since.
+    const bool wasThere = pointer.record && pointer.record->end.moment > work.time;
+    return wasGone(pointer, work) || (pointer.is == Pointer::Is::host && hostIsBad_ && !wasThere);
   }
 
   PointerArgument pointerArgument(std::string name, std::string_view type, Word address, const Work& work) {

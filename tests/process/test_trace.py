@@ -69,6 +69,7 @@ def test_a_freed_pointer_keeps_its_history_when_the_host_maps_its_address(traced
     if os.environ["SANITIZER"] != "none":
         pytest.skip("a sanitizer decides which addresses can be mapped")
     assert f"and freed at {at('given up')}" in traced("taken-over").stderr
+    assert "in the first, argument 1 is null" in traced("taken-over-later").stderr
     assert "  try     free it once" in traced("taken-over-free").stderr
     assert "argument 1 is host memory\n" in traced("inside-taken-over").stderr
 

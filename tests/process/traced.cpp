@@ -103,8 +103,9 @@ void useAfterFree() {
   crash();
 }
 
-char* takenOverByTheHost() {
+char* takenOverByTheHost(bool isUsedFirst = false) {
   char* data = allocate(4096);
+  if (isUsedFirst) scale(data);
   GPUCHECK(cudaFree(data));  // given up
   GPUCHECK_ASSERT(mmap(data, 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) == data);
   return data;
@@ -238,6 +239,7 @@ extern "C" int play(const char* name) try {
       {"host", [] { scale(host.data()), shift(allocate(64)), crash(); }},
       {"freed", useAfterFree},
       {"taken-over", [] { scale(takenOverByTheHost()), crash(); }},
+      {"taken-over-later", [] { takenOverByTheHost(true), shift(nullptr), crash(); }},
       {"taken-over-free", [] { GPUCHECK_WARN(cudaFree(takenOverByTheHost())); }},
       {"inside-taken-over", [] { scale(takenOverByTheHost() + 256), crash(); }},
       {"misaligned", [] { scale(allocate(64) + 1), crash(); }},
