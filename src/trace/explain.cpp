@@ -11,7 +11,7 @@
 #include "trace/attribution.hpp"
 #include "trace/host_symbols.hpp"
 #include "trace/rules.hpp"
-#include "trace/suspects.hpp"
+#include "trace/suspect_lines.hpp"
 
 namespace gpucheck::detail::trace {
 namespace {

@@ -16,6 +16,7 @@
 #include "trace/signature.cpp"
 #include "trace/snapshot.cpp"
 #include "trace/streams.cpp"
+#include "trace/suspect_lines.cpp"
 #include "trace/suspects.cpp"
 #include "trace/thread.cpp"
 #include "trace/vendor_words.cpp"

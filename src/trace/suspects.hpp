@@ -3,17 +3,38 @@
 
 #include <memory>
 
-#include "model/details.hpp"
+#include "trace/rules.hpp"
+#include "trace/work.hpp"
 
 namespace gpucheck::detail::trace {
 
-struct Suspects;
+/// How strongly an argument speaks against its launch. A null pointer is often meant.
+enum class Doubt { none, large, null, bad };
+
+struct PointerArgument {
+  std::string name;  // "argument 2"
+  Pointer pointer;
+  Doubt doubt = Doubt::none;
+  std::string remark{};
+};
+
+struct Suspect {
+  Work work;
+  Place graphLaunch{};  // if it ran in a graph
+  std::size_t repeats = 1;
+  std::vector<PointerArgument> pointers{};
+  std::optional<Snapshot> call{};  // of a library
+  std::vector<BrokenRule> rules{};
+  Doubt doubt = Doubt::none;
+};
+
+struct Suspects {
+  std::vector<Suspect> all;  // the likeliest first, then the newest
+  bool isIncomplete = false;
+};
 
 /// Looks at their pointers at once, while the program's host memory is still there. The first answer for a context
 /// stands.
 std::shared_ptr<const Suspects> suspectsNow();
-
-/// If the locator has found the fault, only the work that fits it.
-void addSuspects(const Suspects& suspects, Details& details);
 
 }  // namespace gpucheck::detail::trace
