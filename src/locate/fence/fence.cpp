@@ -73,7 +73,7 @@ int Fence::afterStreamWait(cu::CUstream stream) noexcept {
   // The default streams are small numbers, and belong to the current context.
   const bool isCreated = reinterpret_cast<std::uintptr_t>(stream) > 2;
   if (!isCreated || !succeeded(driver_.streamGetCtx(stream, &context))) return afterWait();
-  return inContext(context, [this] { return afterWait(); });
+  return fence(Need::recentProof, context);
 }
 
 int Fence::afterEventWait() noexcept {
@@ -111,11 +111,12 @@ void Fence::resetLocks() noexcept {
   for (Watch& watch : watches_) watch.mutex.reset();
 }
 
-int Fence::fence(Need need) noexcept {
+int Fence::fence(Need need) noexcept { return fence(need, currentContext(driver_)); }
+
+int Fence::fence(Need need, cu::CUcontext context) noexcept {
   const Microseconds waitEnded = steadyTime();
-  auto* const context = isNeeded_ ? currentContext(driver_) : nullptr;
   unsigned long long id = 0;
-  if (context == nullptr || !succeeded(driver_.ctxGetId(context, &id))) return 0;
+  if (!isNeeded_ || context == nullptr || !succeeded(driver_.ctxGetId(context, &id))) return 0;
   Watch& watch = watches_[id % watches_.size()];
   const Microseconds age =
       watch.contextId == id && need != Need::freshProof ? waitEnded - watch.provenAt : timings_.proofLasts;
@@ -133,7 +134,7 @@ int Fence::fence(Need need) noexcept {
     watch.contextId = id;
   }
   const RelaxedCapture relaxed(driver_);
-  return prove(watch, need, waitEnded);
+  return inContext(context, [&] { return prove(watch, need, waitEnded); });
 }
 
 int Fence::prove(Watch& watch, Need need, Microseconds waitEnded) noexcept {

@@ -86,6 +86,7 @@ class Fence {
   enum class Need { recentProof, freshProof };
 
   int fence(Need need) noexcept;
+  int fence(Need need, cu::CUcontext context) noexcept;
   int prove(Watch& watch, Need need, Microseconds waitEnded) noexcept;
   bool record(Watch& watch) const noexcept;
   bool completes(cu::CUevent event, Microseconds limit) const noexcept;
