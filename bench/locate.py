@@ -21,7 +21,7 @@ def measure(command: list[str], env: dict[str, str]) -> dict[str, float]:
 
 def healthy_runs(timed: list[str], repeats: int = REPEATS, with_rivals: bool = False) -> None:
     # "off again" shows how much two runs of the same thing differ.
-    modes = {"Off": {}, "Locator on": ARMED, "Off again": {}}
+    modes = {"Off": {}, "Locator on": ARMED, "Dumps alone": {"CUDA_ENABLE_COREDUMP_ON_EXCEPTION": "1"}, "Off again": {}}
     runs: dict[str, list[dict[str, float]]] = {name: [] for name in modes}
     for _ in range(repeats):
         for name, env in modes.items():

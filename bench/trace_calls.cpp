@@ -20,10 +20,17 @@ extern "C" decltype(cudaLaunchKernel) __real_cudaLaunchKernel;
 namespace {
 
 cudaStream_t stream = nullptr;
+int (*getCurrentContext)(void**) = nullptr;
 
 void fill(bool isTraced) { CALL(cudaMemsetAsync)(nullptr, 0, 0, stream); }
 void wait(bool isTraced) { CALL(cudaStreamSynchronize)(stream); }
 void launch(bool isTraced) { CALL(cudaLaunchKernel)(reinterpret_cast<void*>(launch), 1, 1, nullptr, 0, stream); }
+
+/// The driver's share of a call on the default stream.
+void askForContext(bool isTraced) {
+  void* context = nullptr;
+  if (isTraced) getCurrentContext(&context);
+}
 
 void allocateAndFree(bool isTraced) {
   void* address = nullptr;
@@ -56,12 +63,14 @@ int main() {
   void* driver = dlopen("libcuda.so.1", RTLD_NOW);
   if (driver == nullptr) return std::puts("Skipped: there is no driver.") < 0 ? 1 : 0;
   reinterpret_cast<int (*)(unsigned)>(dlsym(driver, "cuInit"))(0);
+  getCurrentContext = reinterpret_cast<decltype(getCurrentContext)>(dlsym(driver, "cuCtxGetCurrent"));
   std::puts("| The trace adds, in ns | 1 thread | 16 threads |\n| --- | --- | --- |");
   measure("a call that leaves no record", fill, 1);
   cudaMemsetAsync(nullptr, 0, 1, stream);
   measure("the same, once any call has failed", fill, 1);
   measure("a wait on the default stream", wait, 1);
   measure("a launch on the default stream", launch, 1);
+  measure("of those two, asking the driver for the context", askForContext, 1);
   cudaStreamCreate(&stream);
   measure("a wait", wait, 1);
   measure("a launch", launch, 1);
