@@ -21,13 +21,6 @@ void renderFrameFields(const SourceFrame& frame, Writer& out) {
   (out << "\"file\":").quoted(frame.file) << ",\"line\":" << frame.line;
 }
 
-/// The closed libraries' kernels have no line tables, and their users cannot rebuild them.
-bool isVendorsKernel(std::string_view name) noexcept {
-  const auto parts = {"cublas",          "cusparse", "cusolver", "cudnn",   "ncclDev", "ncclKernel", "_xmma_", "nvjet_",
-                      "cutlass::Kernel", "ampere_",  "volta_",   "turing_", "gemmSN_", "gemv2",      "gemvx",  "_fft<"};
-  return std::any_of(parts.begin(), parts.end(), [&](const char* part) { return contains(name, part); });
-}
-
 }  // namespace
 
 Writer& label(Writer& out, std::string_view word) {

@@ -44,6 +44,12 @@ std::string shortened(std::string_view whole) {
   return result;
 }
 
+bool isVendorsKernel(std::string_view name) noexcept {
+  const auto parts = {"cublas",          "cusparse", "cusolver", "cudnn",   "ncclDev", "ncclKernel", "_xmma_", "nvjet_",
+                      "cutlass::Kernel", "ampere_",  "volta_",   "turing_", "gemmSN_", "gemv2",      "gemvx",  "_fft<"};
+  return std::any_of(parts.begin(), parts.end(), [&](const char* part) { return contains(name, part); });
+}
+
 std::string shapeText(const Index3& shape) {
   if (shape[1] == 1 && shape[2] == 1) return std::to_string(shape[0]);
   return "(" + std::to_string(shape[0]) + "," + std::to_string(shape[1]) + "," + std::to_string(shape[2]) + ")";

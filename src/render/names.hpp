@@ -16,6 +16,9 @@ GPUCHECK_DETAIL_API std::string shortened(std::string_view whole);
 /// Whether a frame is the toolkit's, the system's or gpucheck's own, and so not where the user would look.
 GPUCHECK_DETAIL_API bool isLibraryFrame(const SourceFrame& frame) noexcept;
 
+/// The closed libraries' kernels have no line tables, and their users cannot rebuild them.
+GPUCHECK_DETAIL_API bool isVendorsKernel(std::string_view name) noexcept;
+
 /// A grid or a block as a launch would give it: "256", or "(16,16,1)".
 GPUCHECK_DETAIL_API std::string shapeText(const Index3& shape);
 

@@ -8,6 +8,7 @@
 #include "trace/bindings.hpp"
 #include "trace/queuing.hpp"
 #include "trace/streams.hpp"
+#include "trace/suspects.hpp"
 
 namespace gpucheck::detail::trace {
 
@@ -62,7 +63,10 @@ void prepareEnd(Invocation& call) noexcept {
   if (signature.does(trait::unloadsCode | trait::destroysContext)) forgetKernelHandles();
   if (signature.does(trait::destroysContext)) {
     forgetStreams();
-    ifMemoryAllows([&] { call.context = signature.parameters.empty() ? contextNow() : pointerIn(call.words[0]); });
+    ifMemoryAllows([&] {
+      call.context = signature.parameters.empty() ? contextNow() : pointerIn(call.words[0]);
+      keepSuspectsOf(call.context);
+    });
   }
 }
 
@@ -102,10 +106,12 @@ void rememberFailed(const Invocation& call, ThreadState& thread, int status, Wor
   const Signature& signature = *call.entry->signature;
   const auto code = static_cast<DriverStatus>(status);
   if (signature.does(trait::endsCapture) && code != DriverStatus::streamCaptureWrongThread) endCapture(streamOf(call));
+  if (signature.function.library > GPUCHECK_LIBRARY_DRIVER || !endsContext(status)) return;
   // Only a blocking launch can return its own fault.
-  if (signature.does(trait::launches) && endsContext(status) && variable("CUDA_LAUNCH_BLOCKING") == "1")
+  if (signature.does(trait::launches) && variable("CUDA_LAUNCH_BLOCKING") == "1")
     if (static std::atomic<bool> isFirst{true}; isFirst.exchange(false))
       rememberLaunch(call, thread, launchLine, false);
+  suspectsNow();  // the program may clean up before it checks the status
 }
 
 }  // namespace gpucheck::detail::trace

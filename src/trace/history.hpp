@@ -19,7 +19,7 @@ inline constexpr std::uint32_t changes =
     trait::bindsStream | trait::setsPointerMode | trait::repoints | trait::beginsCapture | trait::instantiates;
 void rememberChange(const Invocation& call, ThreadState& thread);
 
-/// A launch that failed may be the one that faulted, and a capture ends even if it fails.
+/// A fault fixes its suspects, of which a launch that failed may be one. A capture ends even if it fails.
 void rememberFailed(const Invocation& call, ThreadState& thread, int status, Word launchLine);
 
 }  // namespace gpucheck::detail::trace

@@ -46,7 +46,12 @@ std::string suspectText(const Suspect& suspect) {
 
 bool fits(const Suspect& suspect, const Fault& fault, bool anyKernelMatches) {
   const Work& work = suspect.work;
-  if (work.kernel == nullptr) return !anyKernelMatches;
+  if (work.kernel == nullptr) {
+    // The closed libraries' kernels have no lines, but a graph or a cuFFT callback runs the user's code.
+    const bool runsUsersCode =
+        work.signature->does(trait::launchesGraph) || work.signature->function.library == GPUCHECK_LIBRARY_CUFFT;
+    return !anyKernelMatches && (fault.frames.empty() || runsUsersCode);
+  }
   if (work.kernel->name != fault.kernel || work.grid != fault.gridSize.value_or(work.grid) ||
       work.block != fault.blockSize.value_or(work.block))
     return false;
@@ -84,6 +89,12 @@ void addFindings(const Suspect& suspect, bool isOnlyOne, Diagnosis& diagnosis) {
         "cuSPARSE does not check a matrix's offsets and indices, and faults on any that are out of range");
 }
 
+const char* whyNoneIsLeft(const Suspects& suspects) noexcept {
+  if (suspects.wereCutOff) return "a reset ended some traced work before it was seen to finish";
+  if (suspects.isIncomplete) return "the only traced work not seen to finish is older than the history";
+  return "all traced work was seen to finish, so it was queued by other code";
+}
+
 }  // namespace
 
 void addSuspects(const Suspects& suspects, Details& details) {
@@ -93,12 +104,13 @@ void addSuspects(const Suspects& suspects, Details& details) {
       fault != nullptr && std::any_of(suspects.all.begin(), suspects.all.end(), [&](const Suspect& s) {
         return s.work.kernel != nullptr && s.work.kernel->name == fault->kernel;
       });
-  for (const Suspect& suspect : suspects.all)
-    if (fault == nullptr || fits(suspect, *fault, anyKernelMatches)) left.push_back(&suspect);
+  const bool isVendors = fault != nullptr && isVendorsKernel(fault->kernel);
+  if (!suspects.wereCutOff || anyKernelMatches || isVendors)
+    for (const Suspect& suspect : suspects.all)
+      if (fault == nullptr || fits(suspect, *fault, anyKernelMatches)) left.push_back(&suspect);
   Traced& traced = details.traced;
   if (left.empty()) {
-    if (fault == nullptr)
-      details.diagnosis.seen.emplace_back("all traced work was seen to finish, so it was queued by other code");
+    if (fault == nullptr) details.diagnosis.seen.emplace_back(whyNoneIsLeft(suspects));
     return;
   }
 
@@ -107,11 +119,13 @@ void addSuspects(const Suspects& suspects, Details& details) {
   const bool isOnlyOne =
       left.size() == 1 && (!suspects.isIncomplete || (fault != nullptr && !fault->parameterBytes.empty()));
   for (std::size_t i = 0; i < std::min(left.size(), mostInJson); ++i) traced.work.push_back(suspectText(*left[i]));
+  // Otherwise the dump's shape and arguments are the launch. Those of a vendor's kernel are of no use to its caller.
+  traced.namesLaunch = anyKernelMatches || isVendors;
   if (isOnlyOne) {
-    traced.lines.push_back(
-        {"launch", traced.work[0] + (anyKernelMatches ? "" : ", the only traced work since the last wait")});
-    if (!anyKernelMatches && fault != nullptr && suspects.all.size() > 1)
-      traced.lines.back().value = traced.work[0] + ", the only library call since the last wait";
+    const char* only = suspects.all.size() > 1 ? ", the only traced work that fits the fault"
+                                               : ", the only traced work since the last wait";
+    traced.lines.push_back({fault == nullptr || traced.namesLaunch ? "launch" : "queued",
+                            traced.work[0] + (anyKernelMatches ? "" : only)});
   } else {
     for (std::size_t i = 0; i < std::min(left.size(), mostInText); ++i)
       traced.lines.push_back({i == 0 ? "queued" : "", traced.work[i]});
@@ -119,7 +133,6 @@ void addSuspects(const Suspects& suspects, Details& details) {
       traced.lines.push_back({"", fmt::format("and {} more since the last wait", left.size() - mostInText)});
     if (suspects.isIncomplete) traced.lines.push_back({"", "and older work, which the history has dropped"});
   }
-  traced.namesLaunch = anyKernelMatches;
   if (isOnlyOne || left[0]->doubt != Doubt::none || left[0]->call) addFindings(*left[0], isOnlyOne, details.diagnosis);
 }
 

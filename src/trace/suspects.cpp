@@ -156,9 +156,17 @@ Suspects gather(const Driver* driver, void* context) {
   return suspects;
 }
 
+/// A wait for another GPU's stream or event returns that context's fault.
+bool isAnotherContextsFault(const Driver& driver, void* current) {
+  const std::vector<Work> all = WorkLog::unfinishedIn(allWorkLogs(), nullptr).items;
+  return std::any_of(all.begin(), all.end(), [current](const Work& work) { return work.context != current; }) &&
+         succeeded(contextHealth(driver));
+}
+
 struct FirstAnswers {
   Mutex mutex;
   std::map<void*, std::shared_ptr<const Suspects>> byContext;
+  std::pair<void*, std::shared_ptr<const Suspects>> ofLastReset;
 };
 
 }  // namespace
@@ -169,9 +177,30 @@ std::shared_ptr<const Suspects> suspectsNow() {
   if (!lock.held()) return nullptr;
   const Driver* driver = loadedDriver();
   void* context = driver != nullptr ? currentContext(*driver) : nullptr;
+  if (context != nullptr && answers.byContext.count(context) == 0 && isAnotherContextsFault(*driver, context))
+    context = nullptr;
   std::shared_ptr<const Suspects>& answer = answers.byContext[context];
-  if (!answer) answer = std::make_shared<const Suspects>(gather(driver, context));
+  if (answer) return answer;
+  Suspects found = gather(driver, context);
+  const auto& [reset, before] = answers.ofLastReset;
+  const bool isIdle = found.all.empty() && !found.isIncomplete;
+  answer = isIdle && before && (context == reset || context == nullptr)
+               ? before
+               : std::make_shared<const Suspects>(std::move(found));
   return answer;
+}
+
+void keepSuspectsOf(void* context) {
+  const Unobtrusive unobtrusive;
+  auto& answers = forGood<FirstAnswers>();
+  const TimedLock lock(answers.mutex, 5 * oneSecond);
+  if (!lock.held() || context == nullptr) return;
+  if (const auto known = answers.byContext.find(context); known != answers.byContext.end()) {
+    answers.ofLastReset = *known;
+  } else if (Suspects found = gather(loadedDriver(), context); !found.all.empty()) {
+    found.wereCutOff = true;
+    answers.ofLastReset = {context, std::make_shared<const Suspects>(std::move(found))};
+  }
 }
 
 }  // namespace gpucheck::detail::trace

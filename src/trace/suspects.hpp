@@ -31,10 +31,14 @@ struct Suspect {
 struct Suspects {
   std::vector<Suspect> all;  // the likeliest first, then the newest
   bool isIncomplete = false;
+  bool wereCutOff = false;  // by a reset, before any call had failed: only a dump can show that one of them faulted
 };
 
 /// Looks at their pointers at once, while the program's host memory is still there. The first answer for a context
 /// stands.
 std::shared_ptr<const Suspects> suspectsNow();
+
+/// For before a context goes, and its allocations with it. A fault outlasts a reset, and may be reported after it.
+void keepSuspectsOf(void* context);
 
 }  // namespace gpucheck::detail::trace

@@ -69,6 +69,22 @@ SAYS = {
     "hostPointer": ["queued  addBias<<<1, 256>>>(0x", IN_STEP, "argument 2 is host memory"],
     "nullPointer": ["queued  addBias<<<1, 256>>>(0x", IN_STEP, "argument 2 is null"],
     "freedPointer": ["queued  addBias<<<1, 256>>>(0x", IN_STEP, f"freed at {at('bias freed')}"],
+    "freedAndMappedByTheHost": [
+        "queued  addBias<<<1, 256>>>(0x",
+        "argument 2 is host memory now",
+        at("given to the host"),
+    ],
+    "hostMapsWhatASoundLaunchUsed": ["queued  addBias<<<1, 256>>>(0x", "argument 2 is null", "!host memory"],
+    "resetBeforeTheCheck": [
+        "launch  addBias<<<",
+        at("launch: then checked"),
+        "argument 2 is host memory",
+        "!lost in the reset",
+    ],
+    "resetInPlaceOfAWait": ["a reset ended some traced work", "!by other code"],
+    "untracedLaunchBesideALibraryCall": ["cublasSscal(", "the only traced work"],
+    "nullPointerInAGraphOfNodes": ["launch  cudaGraphLaunch(", at("launch: nodes")],
+    "streamOfAnotherContext": [at("launch: other context"), "argument 2 is null", "!launch  clear"],
     "wrongStride": [f", 268435456) {IN_STEP}", "!the only", "!argument 2 is"],
     "hostPointerInAStruct": ["launch  applyLayer<<<1, 1>>>", "the word at byte 8 of argument 2 is host memory"],
     "hostPointerThroughTheLaunchFunction": ["launch  addBias<<<3, 32>>>", at("launch: Ex"), "argument 2 is host"],
@@ -84,8 +100,13 @@ SAYS_WITH_THE_LOCATOR = {
     "wrongStride": [LOCATED, "launch  addBias<<<1, 256>>>", IN_STEP, "argument 2 is 1024 bytes", "!clear"],
     "freedPointer": [LOCATED, IN_STEP, f"freed at {at('bias freed')}", "!clear", "!GPUCHECK_LOCATE"],
     "freedUnderAGraph": [LOCATED, at("launch: captured"), "!clear"],
+    "streamOfAnotherContext": [LOCATED, at("launch: other context"), "!clear"],
     "deepRecursion": ["stack overflow in descend", "cudaLimitStackSize"],
-    "wildColumn": ["launch  cusparseSpMV(", "!-lineinfo"],
+    "wildColumn": ["launch  cusparseSpMV(", "!-lineinfo", "!launch  <<<"],
+    "resetBeforeTheCheck": [LOCATED, at("launch: then checked"), "argument 2 is host memory"],
+    "resetInPlaceOfAWait": [LOCATED, at("launch: then reset"), "argument 2 is host memory", "!lost in the reset"],
+    "untracedLaunchBesideALibraryCall": [LOCATED, "launch  <<<7, 32>>>", "!cublasSscal"],
+    "nullPointerInAGraphOfNodes": [LOCATED, "launch  <<<9, 32>>>", "queued  cudaGraphLaunch(", at("launch: nodes")],
 }
 
 
@@ -104,6 +125,10 @@ def test_the_report_says_what_to_change(name):
 @pytest.mark.parametrize("name", SAYS_WITH_THE_LOCATOR)
 def test_the_dump_picks_the_launch(name):
     check(name, SAYS_WITH_THE_LOCATOR[name], GPUCHECK_LOCATE="1")
+
+
+def test_a_blocking_launch_is_the_suspect_of_its_own_fault():
+    check("hostPointerInAStruct", ["this kernel faulted", *SAYS["hostPointerInAStruct"]], CUDA_LAUNCH_BLOCKING="1")
 
 
 @pytest.mark.parametrize("family", ["copies", "cuBLAS", "types", "int8", "cuSOLVER", "cuFFT", "cuSPARSE"])

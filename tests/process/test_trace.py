@@ -98,6 +98,8 @@ def test_out_of_memory_gives_the_request_and_the_lines_that_hold_most(traced):
         ("other-context", "launch", 1, "shift<<<"),
         ("stream-destroyed", "launch", 1, "shift<<<"),
         ("stream-reset", "launch", 1, "shift<<<"),
+        ("cleaned-up", "launch", 1, "argument 1 is host memory"),
+        ("after-reset", "launch", 1, "shift<<<"),
         ("host", "queued", 2, "in the first, argument 1 is host memory"),
         ("freed", "queued", 2, f"and freed at {at('early free')}"),
         ("two", "queued", 2, "shift<<<4, (16,16,1)>>>(0x"),
@@ -114,6 +116,23 @@ def test_the_suspects_of_a_fault(traced, name, label, count, says):
     assert f", -7) at {at('launch')}" in report["work"][0]
     if name in ("host", "freed"):
         assert report["work"][0].startswith("scale<<<")
+
+
+@pytest.mark.parametrize(
+    ("name", "says"),
+    [("all-finished", "by other code"), ("all-dropped", "older than the history"), ("cut-off", "a reset ended")],
+)
+def test_other_code_is_blamed_only_if_all_traced_work_was_seen_to_finish(traced, name, says):
+    text = traced(name).stderr
+    assert says in text
+    assert ("by other code" in text) == (name == "all-finished")
+    assert "<<<" not in text
+
+
+def test_a_sound_contexts_work_is_not_blamed_for_the_fault_of_another(traced):
+    text = traced("other-context", FAKE_CONTEXT="0").stderr
+    assert "scale<<<" in text
+    assert "the only" not in text
 
 
 def test_a_host_pointer_is_no_evidence_where_kernels_can_read_it(traced):

@@ -120,13 +120,23 @@ void waitOnAnotherThread() {
   crash();
 }
 
-void overflowHistory() {
+void cleanUpBeforeTheCheck() {
+  void* const buffer = mmap(nullptr, 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  scale(buffer);
+  standIn()->killContext();
+  const cudaError_t status = cudaDeviceSynchronize();
+  munmap(buffer, 4096);
+  cudaDeviceReset();
+  GPUCHECK_WARN(status);
+}
+
+void overflowHistory(bool queuesMore) {
   int busy = 0;
   shift(nullptr);
   char* data = allocate(64);
   for (int i = 0; i < 300; ++i) scale(data, &busy);
   GPUCHECK(cudaStreamSynchronize(&busy));
-  scale(data);
+  if (queuesMore) scale(data);
   crash();
 }
 
@@ -246,7 +256,12 @@ extern "C" int play(const char* name) try {
       {"in-struct", [] { launch("_Z4pack4Pairi", Pair{3, host.data()}), crash(); }},
       {"two", [] { scale(allocate(64)), shift(allocate(64)), crash(); }},
       {"other-waiter", waitOnAnotherThread},
-      {"overflow", overflowHistory},
+      {"overflow", [] { overflowHistory(true); }},
+      {"all-dropped", [] { overflowHistory(false); }},
+      {"all-finished", [] { scale(nullptr), cudaDeviceSynchronize(), cudaDeviceReset(), crash(); }},
+      {"cleaned-up", cleanUpBeforeTheCheck},
+      {"cut-off", [] { scale(nullptr), cudaDeviceReset(), crash(); }},
+      {"after-reset", [] { scale(nullptr), cudaDeviceReset(), shift(allocate(64)), crash(); }},
       {"other-context", [] { faultInOtherContext(nullptr); }},
       {"stream-destroyed", [] { faultInOtherContext([](void* stream) { cudaStreamDestroy(stream); }); }},
       {"stream-reset", [] { faultInOtherContext([](void* /*stream*/) { cudaDeviceReset(); }); }},

@@ -1,5 +1,8 @@
 // Launches that are refused, and kernels that fault.
+#include <cublas_v2.h>
 #include <cuda.h>
+#include <dlfcn.h>
+#include <sys/mman.h>
 
 #include <array>
 
@@ -59,6 +62,81 @@ MISTAKE(freedPointer) {
   auto* bias = onDevice<float>(16U << 20U);
   GPUCHECK(cudaFree(bias));  // bias freed
   step(data, bias);
+}
+
+MISTAKE(freedAndMappedByTheHost) {
+  auto* data = onDevice<float>(256);
+  auto* bias = onDevice<float>(64U << 20U);
+  GPUCHECK(cudaFree(bias));  // given to the host
+  GPUCHECK_ASSERT(mmap(bias, 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) == bias);
+  step(data, bias);
+}
+
+MISTAKE(hostMapsWhatASoundLaunchUsed) {
+  auto* data = onDevice<float>(256);
+  auto* scratch = onDevice<float>(64U << 20U);
+  clear<<<1, 256>>>(scratch);
+  GPUCHECK(cudaFree(scratch));
+  GPUCHECK_ASSERT(mmap(scratch, 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) == scratch);
+  step(data, nullptr);
+}
+
+MISTAKE(resetBeforeTheCheck) {
+  addBias<<<1, 256>>>(onDevice<float>(256), hostBias.data(), 1);  // launch: then checked
+  const cudaError_t status = cudaDeviceSynchronize();
+  cudaDeviceReset();
+  GPUCHECK(status);
+}
+
+MISTAKE(resetInPlaceOfAWait) {
+  addBias<<<1, 256>>>(onDevice<float>(256), hostBias.data(), 1);  // launch: then reset
+  GPUCHECK(cudaDeviceReset());
+  onDevice<float>(1);
+}
+
+MISTAKE(untracedLaunchBesideALibraryCall) {
+  auto* data = onDevice<float>(256);
+  const float* bias = nullptr;
+  long stride = 1;
+  const float two = 2;
+  std::array<void*, 3> arguments{static_cast<void*>(&data), static_cast<void*>(&bias), &stride};
+  CUfunction kernel = nullptr;
+  GPUCHECK(cudaGetFuncBySymbol(&kernel, reinterpret_cast<const void*>(addBias)));
+  GPUCHECK(cublasSscal(gpucheck::resultOf<cublasHandle_t>(cublasCreate), 256, &two, data, 1));
+  const auto launch = reinterpret_cast<decltype(&cuLaunchKernel)>(dlsym(RTLD_NEXT, "cuLaunchKernel"));
+  GPUCHECK(launch(kernel, 7, 1, 1, 32, 1, 1, 0, nullptr, arguments.data(), nullptr));
+  GPUCHECK(cudaDeviceSynchronize());
+}
+
+MISTAKE(nullPointerInAGraphOfNodes) {
+  auto* data = onDevice<float>(256);
+  const float* bias = nullptr;
+  long stride = 1;
+  std::array<void*, 3> arguments{static_cast<void*>(&data), static_cast<void*>(&bias), &stride};
+  const cudaKernelNodeParams parameters{reinterpret_cast<void*>(addBias), 9, 32, 0, arguments.data(), nullptr};
+  cudaGraph_t graph = nullptr;
+  cudaGraphNode_t node = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  GPUCHECK(cudaGraphCreate(&graph, 0));
+  GPUCHECK(cudaGraphAddKernelNode(&node, graph, nullptr, 0, &parameters));
+  GPUCHECK(cudaGraphInstantiate(&executable, graph, 0));
+  GPUCHECK(cudaGraphLaunch(executable, nullptr));  // launch: nodes
+  GPUCHECK(cudaDeviceSynchronize());
+}
+
+MISTAKE(streamOfAnotherContext) {
+  auto* data = onDevice<float>(256);
+  clear<<<1, 256>>>(data);
+  CUcontext other = nullptr;
+#if CUDA_VERSION >= 13000
+  GPUCHECK(cuCtxCreate(&other, nullptr, 0, 0));
+#else
+  GPUCHECK(cuCtxCreate(&other, 0, 0));
+#endif
+  auto* const stream = gpucheck::resultOf<cudaStream_t>(cudaStreamCreate);
+  addBias<<<1, 256, 0, stream>>>(onDevice<float>(256), nullptr, 1);  // launch: other context
+  GPUCHECK(cuCtxPopCurrent(&other));
+  GPUCHECK(cuStreamSynchronize(stream));
 }
 
 MISTAKE(hostPointerInAStruct) {
