@@ -1,5 +1,7 @@
 #include <cusparse.h>
 
+#include <cstdint>
+
 #include "mistake.hpp"
 
 namespace {
