@@ -18,7 +18,7 @@ std::optional<Log> parseLog(std::string_view text, std::uint64_t ownThread, std:
 
 enum class LogRange { sinceLastFailure, whole };
 
-std::optional<Log> readLog(const Driver& driver, LogRange range);
+GPUCHECK_DETAIL_API std::optional<Log> readLog(const Driver& driver, LogRange range);
 
 /// Makes now the start of this thread's LogRange::sinceLastFailure.
 void markLog(const Driver& driver) noexcept;

@@ -51,6 +51,17 @@ inline bool isPointerType(std::string_view type) noexcept {
   return endsWith(type, "*") || endsWith(type, "* restrict");
 }
 
+/// 0 unless the name tells.
+inline std::size_t sizeOfType(std::string_view type) noexcept {
+  if (isPointerType(type)) return sizeof(void*);
+  if (startsWith(type, "unsigned ")) type.remove_prefix(9);
+  if (isAmong(type, "char bool")) return 1;
+  if (isAmong(type, "short __half __nv_bfloat16")) return 2;
+  if (isAmong(type, "int float __half2")) return 4;
+  if (isAmong(type, "long double float2 int2 uint2") || type == "long long") return 8;
+  return isAmong(type, "double2 float4 int4 uint4") ? 16 : 0;
+}
+
 template <class T>
 T valueIn(std::string_view bytes) noexcept {
   T value{};

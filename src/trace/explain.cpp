@@ -164,6 +164,7 @@ void rediagnose(Details& details, LastFailure& last, Findings& findings) {
   const bool isOwnLaunch = details.call.origin != Origin::call && call.signature->does(trait::launches);
   if (!details.precededLaunch) {
     if (last.evidence) details.evidence = *last.evidence;
+    if (findings.failed->log) details.evidence.log = *findings.failed->log;
     Call seen = details.call;
     if (!isOwnLaunch) seen.callee = call.signature->function;
     // <<<>>> cannot be given bad arguments, only a bad configuration.

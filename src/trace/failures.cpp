@@ -4,6 +4,7 @@
 
 #include "check/seams.hpp"
 #include "evidence/driver_api.hpp"
+#include "evidence/driver_log.hpp"
 #include "platform/threads.hpp"
 #include "support/memory.hpp"
 #include "trace/explain.hpp"
@@ -47,10 +48,13 @@ void onFailure(const Invocation& call, ThreadState& thread, int status, Word lau
   const Unobtrusive unobtrusive;
   __atomic_store_n(&someCallHasFailed, true, __ATOMIC_RELAXED);
   last = {};
+  const Driver* driver = signature.does(trait::launches) && endsContext(status) ? loadedDriver() : nullptr;
+  std::optional<Log> log = driver != nullptr ? readLog(*driver, LogRange::sinceLastFailure) : std::nullopt;
   Stack stack = stackFrom(call.returnAddress);
   PointerSurvey survey;
   FailedCall failed{snapshotOf(signature, call.words, status, call.real, survey), std::move(stack),
                     vendorWords(call, status), openCaptures()};
+  failed.log = std::move(log);
   for (Capture& capture : failed.captures)
     if (capture.thread == currentThread()) capture.thread = 0;
   if (startsWith(function.name, "__")) {

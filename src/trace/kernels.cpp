@@ -43,13 +43,17 @@ Kernel askAbout(const Invocation& launch, void* handle, bool contextIsSound) {
     kernel.name = demangled(symbol);
     kernel.isLibrarys = isLibraryFrame({kernel.name, "", 0});
     const bool isCounted = startOfParameters(kernel.name) != std::string::npos;
-    const std::size_t count = isCounted ? parameterTypes(kernel.name).size() : 4096;
+    const std::vector<std::string_view> types = parameterTypes(kernel.name);
+    const std::size_t count = isCounted ? types.size() : 4096;
     const auto& parameterInfo = isFunction ? driver->funcGetParamInfo : driver->kernelGetParamInfo;
     std::size_t offset = 0;
     std::size_t size = 0;
     while (kernel.sizes.size() < count && succeeded(parameterInfo(handle, kernel.sizes.size(), &offset, &size)))
       kernel.sizes.push_back(static_cast<std::uint32_t>(size));
     wasRefused = wasRefused || kernel.sizes.size() < count;
+    // A dead context tells no sizes, as after a blocking launch that faulted.
+    for (std::size_t i = kernel.sizes.size(); i < types.size() && sizeOfType(types[i]) != 0; ++i)
+      kernel.sizes.push_back(static_cast<std::uint32_t>(sizeOfType(types[i])));
   }
   if (wasRefused) forgetDriverLog();
   std::size_t room = argumentRoom;

@@ -19,8 +19,9 @@ std::string launchText(const Work& work) {
   std::string text = fmt::format("{}<<<{}, {}>>>(", name.empty() ? "a kernel" : shortened(plain), shapeText(work.grid),
                                  shapeText(work.block));
   std::string_view rest(work.bytes.data(), work.size);
-  for (std::size_t i = 0; i < work.kernel->sizes.size(); ++i) {
-    const std::size_t size = work.kernel->sizes[i];
+  const std::vector<std::uint32_t>& sizes = work.kernel->sizes;
+  for (std::size_t i = 0; i < std::max(sizes.size(), types.size()); ++i) {
+    const std::size_t size = i < sizes.size() ? sizes[i] : SIZE_MAX;
     text += i == 0 ? "" : ", ";
     text += size <= rest.size() ? kernelArgumentText(i < types.size() ? types[i] : "", rest.substr(0, size)) : "...";
     if (size > rest.size()) break;
@@ -104,8 +105,7 @@ void addSuspects(const Suspects& suspects, Details& details) {
       fault != nullptr && std::any_of(suspects.all.begin(), suspects.all.end(), [&](const Suspect& s) {
         return s.work.kernel != nullptr && s.work.kernel->name == fault->kernel;
       });
-  const bool isVendors = fault != nullptr && isVendorsKernel(fault->kernel);
-  if (!suspects.wereCutOff || anyKernelMatches || isVendors)
+  if (!suspects.wereCutOff || anyKernelMatches)
     for (const Suspect& suspect : suspects.all)
       if (fault == nullptr || fits(suspect, *fault, anyKernelMatches)) left.push_back(&suspect);
   Traced& traced = details.traced;
@@ -120,7 +120,7 @@ void addSuspects(const Suspects& suspects, Details& details) {
       left.size() == 1 && (!suspects.isIncomplete || (fault != nullptr && !fault->parameterBytes.empty()));
   for (std::size_t i = 0; i < std::min(left.size(), mostInJson); ++i) traced.work.push_back(suspectText(*left[i]));
   // Otherwise the dump's shape and arguments are the launch. Those of a vendor's kernel are of no use to its caller.
-  traced.namesLaunch = anyKernelMatches || isVendors;
+  traced.namesLaunch = anyKernelMatches || (fault != nullptr && isVendorsKernel(fault->kernel));
   if (isOnlyOne) {
     const char* only = suspects.all.size() > 1 ? ", the only traced work that fits the fault"
                                                : ", the only traced work since the last wait";

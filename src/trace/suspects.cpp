@@ -16,11 +16,7 @@ namespace {
 std::size_t sizeOfPointee(std::string_view type) noexcept {
   type = trimmed(type.substr(0, type.find('*')));
   if (endsWith(type, " const")) type.remove_suffix(6);
-  if (startsWith(type, "unsigned ")) type.remove_prefix(9);
-  if (isAmong(type, "short __half __nv_bfloat16")) return 2;
-  if (isAmong(type, "int float __half2")) return 4;
-  if (isAmong(type, "long double float2 int2 uint2") || type == "long long") return 8;
-  return isAmong(type, "double2 float4 int4 uint4") ? 16 : 1;
+  return std::max<std::size_t>(sizeOfType(type), 1);
 }
 
 class Examiner {
@@ -151,22 +147,18 @@ Suspects gather(const Driver* driver, void* context) {
   }
   Examiner examiner(driver);
   for (Suspect& suspect : suspects.all) examiner.examine(suspect);
+  const auto rank = [current = contextNow()](const Suspect& s) {
+    return std::pair(s.doubt, s.work.context == current);
+  };
   std::stable_sort(suspects.all.begin(), suspects.all.end(),
-                   [](const Suspect& a, const Suspect& b) { return a.doubt > b.doubt; });
+                   [&](const Suspect& a, const Suspect& b) { return rank(a) > rank(b); });
   return suspects;
-}
-
-/// A wait for another GPU's stream or event returns that context's fault.
-bool isAnotherContextsFault(const Driver& driver, void* current) {
-  const std::vector<Work> all = WorkLog::unfinishedIn(allWorkLogs(), nullptr).items;
-  return std::any_of(all.begin(), all.end(), [current](const Work& work) { return work.context != current; }) &&
-         succeeded(contextHealth(driver));
 }
 
 struct FirstAnswers {
   Mutex mutex;
   std::map<void*, std::shared_ptr<const Suspects>> byContext;
-  std::pair<void*, std::shared_ptr<const Suspects>> ofLastReset;
+  std::shared_ptr<const Suspects> ofLastReset;
 };
 
 }  // namespace
@@ -177,16 +169,12 @@ std::shared_ptr<const Suspects> suspectsNow() {
   if (!lock.held()) return nullptr;
   const Driver* driver = loadedDriver();
   void* context = driver != nullptr ? currentContext(*driver) : nullptr;
-  if (context != nullptr && answers.byContext.count(context) == 0 && isAnotherContextsFault(*driver, context))
-    context = nullptr;
   std::shared_ptr<const Suspects>& answer = answers.byContext[context];
   if (answer) return answer;
-  Suspects found = gather(driver, context);
-  const auto& [reset, before] = answers.ofLastReset;
+  // A fault ends the process's other contexts on that GPU too, so a dead context need not be the guilty one.
+  Suspects found = gather(driver, nullptr);
   const bool isIdle = found.all.empty() && !found.isIncomplete;
-  answer = isIdle && before && (context == reset || context == nullptr)
-               ? before
-               : std::make_shared<const Suspects>(std::move(found));
+  answer = isIdle && answers.ofLastReset ? answers.ofLastReset : std::make_shared<const Suspects>(std::move(found));
   return answer;
 }
 
@@ -196,10 +184,10 @@ void keepSuspectsOf(void* context) {
   const TimedLock lock(answers.mutex, 5 * oneSecond);
   if (!lock.held() || context == nullptr) return;
   if (const auto known = answers.byContext.find(context); known != answers.byContext.end()) {
-    answers.ofLastReset = *known;
+    answers.ofLastReset = known->second;
   } else if (Suspects found = gather(loadedDriver(), context); !found.all.empty()) {
     found.wereCutOff = true;
-    answers.ofLastReset = {context, std::make_shared<const Suspects>(std::move(found))};
+    answers.ofLastReset = std::make_shared<const Suspects>(std::move(found));
   }
 }
 

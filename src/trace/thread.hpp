@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "evidence/driver_log.hpp"
 #include "model/evidence.hpp"
 #include "trace/snapshot.hpp"
 #include "trace/work.hpp"
@@ -21,6 +22,7 @@ struct FailedCall {
   std::vector<Capture> captures{};   // those open at the time
   std::string kernel{};              // of a <<<>>>,
   Word launchLine = 0;               // and where that stands
+  std::optional<Log> log{};  // of a launch that met a fault: the driver's, before the trace's own questions were added
 
   /// The user's, without a kernel's host stub.
   [[nodiscard]] std::vector<SourceFrame> frames() const;

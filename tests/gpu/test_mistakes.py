@@ -128,7 +128,12 @@ def test_the_dump_picks_the_launch(name):
 
 
 def test_a_blocking_launch_is_the_suspect_of_its_own_fault():
-    check("hostPointerInAStruct", ["this kernel faulted", *SAYS["hostPointerInAStruct"]], CUDA_LAUNCH_BLOCKING="1")
+    check("hostPointer", SAYS["hostPointer"], CUDA_LAUNCH_BLOCKING="1")
+    check(
+        "hostPointerInAStruct",
+        ["this kernel faulted", "launch  applyLayer<<<1, 1>>>(0x", ", ...) at"],
+        CUDA_LAUNCH_BLOCKING="1",
+    )
 
 
 @pytest.mark.parametrize("family", ["copies", "cuBLAS", "types", "int8", "cuSOLVER", "cuFFT", "cuSPARSE"])

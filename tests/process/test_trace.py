@@ -95,7 +95,7 @@ def test_out_of_memory_gives_the_request_and_the_lines_that_hold_most(traced):
         ("misaligned", "launch", 1, "not aligned to the 4 bytes"),
         ("in-struct", "launch", 1, "the word at byte 8 of argument 1 is host memory"),
         ("other-waiter", "launch", 1, "shift<<<"),
-        ("other-context", "launch", 1, "shift<<<"),
+        ("other-context", "queued", 2, "  queued  shift<<<"),
         ("stream-destroyed", "launch", 1, "shift<<<"),
         ("stream-reset", "launch", 1, "shift<<<"),
         ("cleaned-up", "launch", 1, "argument 1 is host memory"),
@@ -129,10 +129,11 @@ def test_other_code_is_blamed_only_if_all_traced_work_was_seen_to_finish(traced,
     assert "<<<" not in text
 
 
-def test_a_sound_contexts_work_is_not_blamed_for_the_fault_of_another(traced):
-    text = traced("other-context", FAKE_CONTEXT="0").stderr
-    assert "scale<<<" in text
-    assert "the only" not in text
+def test_a_blocking_launch_has_the_arguments_whose_types_give_their_sizes(traced):
+    text = traced("blocking", CUDA_LAUNCH_BLOCKING="1").stderr
+    assert f", -7) at {at('launch')}" in text
+    assert "argument 1 is host memory" in text
+    assert "pack<<<4, (16,16,1)>>>(...)" in traced("blocking-struct", CUDA_LAUNCH_BLOCKING="1").stderr
 
 
 def test_a_host_pointer_is_no_evidence_where_kernels_can_read_it(traced):

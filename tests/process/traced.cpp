@@ -140,8 +140,7 @@ void overflowHistory(bool queuesMore) {
   crash();
 }
 
-/// Leaves work in one context, and then faults in another, whose stream untraced code may have made at the same
-/// address.
+/// Leaves work in two contexts. Untraced code may have made the second's stream at the address of the first's.
 void faultInOtherContext(void (*endStream)(void*)) {
   void* stream = nullptr;
   GPUCHECK(cudaStreamCreate(&stream));
@@ -149,6 +148,8 @@ void faultInOtherContext(void (*endStream)(void*)) {
   if (endStream != nullptr) endStream(stream);
   standIn()->isOnOtherContext = true;
   shift(nullptr, endStream != nullptr ? stream : nullptr);
+  standIn()->isOnOtherContext = endStream == nullptr;
+  if (endStream != nullptr) GPUCHECK(cudaDeviceSynchronize());  // which says nothing of the other context's work
   crash();
 }
 
@@ -254,6 +255,8 @@ extern "C" int play(const char* name) try {
       {"inside-taken-over", [] { scale(takenOverByTheHost() + 256), crash(); }},
       {"misaligned", [] { scale(allocate(64) + 1), crash(); }},
       {"in-struct", [] { launch("_Z4pack4Pairi", Pair{3, host.data()}), crash(); }},
+      {"blocking", [] { standIn()->killContext(), scale(host.data()), crash(); }},
+      {"blocking-struct", [] { standIn()->killContext(), launch("_Z4pack4Pairi", Pair{}), crash(); }},
       {"two", [] { scale(allocate(64)), shift(allocate(64)), crash(); }},
       {"other-waiter", waitOnAnotherThread},
       {"overflow", [] { overflowHistory(true); }},

@@ -216,6 +216,7 @@ int cuPointerGetAttributes(unsigned count, int* attributes, void** answers, unsi
 
 int cuKernelGetName(const char** symbol, const StandIn::Kernel* kernel) { return *symbol = kernel->symbol, 0; }
 int cuKernelGetParamInfo(const StandIn::Kernel* kernel, size_t index, size_t*, size_t* size) {
+  if (health() != 0) return health();
   return index < kernel->parameterSizes.size() ? (*size = kernel->parameterSizes[index], 0) : 1;
 }
 

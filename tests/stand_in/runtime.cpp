@@ -30,7 +30,7 @@ cudaError_t cudaGetLastError() { return std::exchange(pending, cudaSuccess); }
 cudaError_t cudaPeekAtLastError() { return pending; }
 
 cudaError_t cudaLaunchKernel(const void*, dim3 grid, dim3, void**, std::size_t, void*) {
-  return leave(grid.x == 0 ? 9 : 0);
+  return leave(grid.x == 0 ? 9 : cuCtxSynchronize());
 }
 
 cudaError_t cudaMemcpy(void* to, const void* from, std::size_t count, cudaMemcpyKind kind) {
