@@ -1,6 +1,6 @@
 """Usage: medians.py COMMAND... Prints the command's output with each number as its median over several processes.
 
-Where the loader happens to put things moves a launch by 20 ns either way, so one process proves little.
+From one process to the next, two identical builds differ by 20 ns a launch either way, so one proves little.
 """
 
 import re

@@ -10,7 +10,6 @@
 #include "trace/thread.hpp"
 
 namespace gpucheck::detail::trace {
-
 namespace {
 
 std::size_t sizeOfPointee(std::string_view type) noexcept {

@@ -29,7 +29,7 @@ struct Suspect {
 };
 
 struct Suspects {
-  std::vector<Suspect> all;  // the likeliest first, then the newest
+  std::vector<Suspect> all;  // the likeliest first, then the current context's, then the newest
   bool isIncomplete = false;
   bool wereCutOff = false;  // by a reset, before any call had failed: only a dump can show that one of them faulted
 };

@@ -148,8 +148,10 @@ void faultInOtherContext(void (*endStream)(void*)) {
   if (endStream != nullptr) endStream(stream);
   standIn()->isOnOtherContext = true;
   shift(nullptr, endStream != nullptr ? stream : nullptr);
-  standIn()->isOnOtherContext = endStream == nullptr;
-  if (endStream != nullptr) GPUCHECK(cudaDeviceSynchronize());  // which says nothing of the other context's work
+  if (endStream != nullptr) {
+    standIn()->isOnOtherContext = false;
+    GPUCHECK(cudaDeviceSynchronize());  // which says nothing of the other context's work
+  }
   crash();
 }
 
