@@ -1,7 +1,7 @@
 project(
   'gpucheck',
   ['cpp', 'c'],
-  version: '1.1.0',
+  version: '2.0.0',
   license: 'MIT',
   meson_version: '>=1.0.0',
   default_options: ['cpp_std=c++17', 'c_std=c11', 'buildtype=debugoptimized', 'warning_level=3', 'pkgconfig.relocatable=true'],

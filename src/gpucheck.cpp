@@ -57,7 +57,6 @@
 #include "check/failure.cpp"
 #include "check/hooks.cpp"
 #include "check/injection.cpp"
-#include "check/released.cpp"
 #include "check/seams.cpp"
 // clang-format on
 // NOLINTEND(bugprone-suspicious-include)

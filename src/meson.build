@@ -18,7 +18,7 @@ internal = {
 }
 installed = {
   'version': meson.project_version(),
-  'soversion': '1',
+  'soversion': meson.project_version().split('.')[0],
   # Exit handlers and error categories point into the library, so it must not be unloaded.
   'link_args': ['-Wl,--version-script=' + meson.current_source_dir() / 'exports.map', '-Wl,-z,nodelete'],
   'link_depends': files('exports.map'),

@@ -9,7 +9,7 @@
 
 #if defined(__GLIBCXX__) && _GLIBCXX_USE_DUAL_ABI
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 struct OldStrings {
   std::string expression;
@@ -37,7 +37,7 @@ std::string rendered(const Error& error, ReportFormat format) {
 }
 
 }  // namespace
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END
 
 const std::string& gpucheck::Error::expression() const noexcept { return detail::stringsOf(*this).expression; }
 const std::string& gpucheck::Error::message() const noexcept { return detail::stringsOf(*this).message; }

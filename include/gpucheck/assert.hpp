@@ -11,7 +11,7 @@
 // kernel.
 extern "C" __host__ __device__ void __assert_fail(const char*, const char*, unsigned int, const char*) noexcept;
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 inline __host__ __device__ bool isFirstToFail() {
   static int taken;
@@ -34,7 +34,7 @@ __host__ __device__ std::enable_if_t<std::is_class_v<T>, const char*> deviceText
   return "";
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END
 
 #define GPUCHECK_DETAIL_ASSERT(text, condition, print)                                             \
   ((condition) ? void()                                                                            \

@@ -6,7 +6,7 @@
 #include "detail/expect.hpp"
 #include "gpucheck.hpp"
 
-namespace gpucheck {
+GPUCHECK_DETAIL_BEGIN_PUBLIC
 
 // Not named Expected: one name for two types would be a silent ABI mismatch between a .cpp and a .cu file.
 template <class T>
@@ -14,4 +14,4 @@ using CudaExpected = cuda::std::expected<T, Error>;
 
 struct CudaExpect : detail::ExpectPolicy<cuda::std::expected> {};
 
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END_PUBLIC

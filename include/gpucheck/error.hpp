@@ -9,7 +9,7 @@
 
 #include "detail/config.h"
 
-namespace gpucheck {
+GPUCHECK_DETAIL_BEGIN_PUBLIC
 
 /// Why a call failed, whatever its status said. docs/causes.md has a report for each. Later releases may add more.
 enum class Cause {
@@ -214,4 +214,4 @@ class GPUCHECK_DETAIL_API ContextLost : public Exception {
   using Exception::Exception;
 };
 
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END_PUBLIC

@@ -12,11 +12,11 @@
 #include "detail/expect.hpp"
 #include "gpucheck.hpp"
 
-namespace gpucheck {
+GPUCHECK_DETAIL_BEGIN_PUBLIC
 
 template <class T>
 using Expected = std::expected<T, Error>;
 
 struct Expect : detail::ExpectPolicy<std::expected> {};
 
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END_PUBLIC

@@ -8,7 +8,7 @@
 #include "detail/check.hpp"
 #include "detail/no_result.hpp"
 
-namespace gpucheck {
+GPUCHECK_DETAIL_BEGIN_PUBLIC
 namespace detail {
 
 template <class F>
@@ -113,7 +113,7 @@ detail::ZeroPivot<S> zeroPivot(S status, Index& position) noexcept {
   return {{{}, status}, static_cast<CusparseStatus>(status) == CusparseStatus::zeroPivot ? position : 0};
 }
 
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END_PUBLIC
 
 /// A kernel launch. Warns of an error that was already pending, and does not synchronise.
 #define GPUCHECK_LAUNCHED(...) GPUCHECK_DETAIL_LAUNCHED(#__VA_ARGS__, __VA_ARGS__)

@@ -6,7 +6,7 @@
 
 #include "detail/check.hpp"
 
-namespace gpucheck {
+GPUCHECK_DETAIL_BEGIN_PUBLIC
 namespace detail {
 
 /// Turns what a function was given into a form. The call has run by now, so its own failure beats an injected one.
@@ -96,4 +96,4 @@ auto fail(std::string_view message, Location where = Location::current()) {
   return Policy::onFailure(detail::userError(message, {where.line(), where.file(), where.function()}));
 }
 
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END_PUBLIC

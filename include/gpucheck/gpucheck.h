@@ -66,8 +66,7 @@ GPUCHECK_DETAIL_API void gpucheckDetailAct(enum GpucheckDetailAction action, int
 #define GPUCHECK_DETAIL_INT(...) ::gpucheck::detail::asInt((__VA_ARGS__))
 
 extern "C++" {
-namespace gpucheck {  // NOLINT(modernize-concat-nested-namespaces): older standards read this too
-namespace detail {
+GPUCHECK_DETAIL_BEGIN
 
 // A cast in the macro would draw -Wuseless-cast for an int.
 template <class S>
@@ -75,8 +74,7 @@ GPUCHECK_DETAIL_INLINE int asInt(const S& status) {
   return static_cast<int>(status);
 }
 
-}  // namespace detail
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END
 }
 #else
 #define GPUCHECK_DETAIL_INT(...) ((int)(__VA_ARGS__))
@@ -136,8 +134,7 @@ static GPUCHECK_DETAIL_INLINE int gpucheckStatus(GpucheckAction action, Gpucheck
 #define GPUCHECK_DETAIL_EXPLAIN ::gpucheck::detail::explainStatus
 
 extern "C++" {
-namespace gpucheck {  // NOLINT(modernize-concat-nested-namespaces): older standards read this too
-namespace detail {
+GPUCHECK_DETAIL_BEGIN
 
 #if __cplusplus >= 201103L
 template <class S>
@@ -148,7 +145,6 @@ GPUCHECK_DETAIL_INLINE void explainStatus(S status, const char* text, const char
 }
 #endif
 
-}  // namespace detail
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END
 }
 #endif

@@ -3,7 +3,7 @@
 
 #include "detail/config.h"
 
-namespace gpucheck {
+GPUCHECK_DETAIL_BEGIN_PUBLIC
 
 enum class Dumps { remove, keep };
 
@@ -11,4 +11,4 @@ enum class Dumps { remove, keep };
 /// or any thread starts, since it sets environment variables. If it cannot work, it says why and returns false.
 GPUCHECK_DETAIL_API bool locateFaults(Dumps dumps = Dumps::remove) noexcept;
 
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END_PUBLIC

@@ -8,7 +8,7 @@
 
 #include "error.hpp"
 
-namespace gpucheck {
+GPUCHECK_DETAIL_BEGIN_PUBLIC
 
 struct Throw {
   static constexpr bool neverReturns = true;
@@ -62,7 +62,7 @@ struct Default {
 };
 
 }  // namespace detail
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END_PUBLIC
 
 #ifdef GPUCHECK_POLICY
 #define GPUCHECK_DETAIL_POLICY_IS_CHOSEN

@@ -19,11 +19,11 @@ struct std::formatter<T, char> : std::formatter<std::string_view> {
 };
 #endif
 
-namespace gpucheck {
+GPUCHECK_DETAIL_BEGIN_PUBLIC
 
 template <class T, std::enable_if_t<detail::isPrinted<T>, int> = 0>
 std::ostream& operator<<(std::ostream& stream, const T& value) {
   return stream << detail::printed(value);
 }
 
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END_PUBLIC

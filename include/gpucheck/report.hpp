@@ -3,7 +3,7 @@
 
 #include "error.hpp"
 
-namespace gpucheck {
+GPUCHECK_DETAIL_BEGIN_PUBLIC
 
 enum class ReportFormat { text, json };
 
@@ -27,4 +27,4 @@ using AbortHook = void (*)(int exitCode);
 /// Runs `hook` once before gpucheck ends the process: after the report, before MPI_Abort. Returns the previous hook.
 GPUCHECK_DETAIL_API AbortHook setAbortHook(AbortHook hook) noexcept;
 
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END_PUBLIC

@@ -7,7 +7,7 @@
 
 #include "detail/config.h"
 
-namespace gpucheck {
+GPUCHECK_DETAIL_BEGIN_PUBLIC
 
 // Each table row is: number, vendor's name, enumerator, condition, description.
 #define GPUCHECK_DETAIL_ROW(number, name, enumerator, condition, description) enumerator = (number),
@@ -165,7 +165,7 @@ inline std::error_condition make_error_condition(Condition condition) noexcept {
 }
 // NOLINTEND(readability-identifier-naming)
 
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END_PUBLIC
 
 template <>
 struct std::is_error_condition_enum<gpucheck::Condition> : std::true_type {};

@@ -12,7 +12,8 @@
 #include "detail/injection.hpp"
 #include "gpucheck.hpp"
 
-namespace gpucheck::testing {
+GPUCHECK_DETAIL_BEGIN_PUBLIC
+namespace testing {
 
 /// While it lives, it counts the checks of every thread and fails one of them. A newer one suspends an older one.
 class Injection {
@@ -41,4 +42,5 @@ class Injection {
   detail::InjectionState plan_;
 };
 
-}  // namespace gpucheck::testing
+}  // namespace testing
+GPUCHECK_DETAIL_END_PUBLIC

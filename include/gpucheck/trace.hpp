@@ -3,7 +3,7 @@
 
 #include "detail/config.h"
 
-namespace gpucheck {
+GPUCHECK_DETAIL_BEGIN_PUBLIC
 
 /// With `report`, every traced call that fails is reported, whether or not a check of gpucheck's follows it.
 enum class Tracing { off, on, report };
@@ -11,4 +11,4 @@ enum class Tracing { off, on, report };
 /// Overrides GPUCHECK_TRACE. What happens while the trace is off is missing from its history.
 GPUCHECK_DETAIL_API void setTracing(Tracing mode) noexcept;
 
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END_PUBLIC

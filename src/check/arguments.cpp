@@ -7,7 +7,7 @@
 #include "status/source_text.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 std::vector<std::string_view> splitAtCommas(std::string_view text, bool anglesNest) {
@@ -56,4 +56,4 @@ Error withArguments(Error error, const Argument* values, std::size_t count) noex
   return error;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -14,7 +14,7 @@
 #include "platform/threads.hpp"
 #include "render/writer.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 /// All that is known when there is no memory to look further.
@@ -120,4 +120,4 @@ void warnOfPending(int pending, int pendingAfterClearing, const Site& site) noex
   Warn::onFailure(tracedError(std::move(details)));
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

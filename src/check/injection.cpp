@@ -5,7 +5,7 @@
 #include "status/functions.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 constexpr Microseconds planPatience = 60 * oneSecond;
@@ -48,4 +48,4 @@ bool shouldInject(const char* expression) noexcept {
 
 Error injectedError(const Site& site) noexcept { return diagnosedError(chosen, site); }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -11,7 +11,7 @@
 #include "policy/handler.hpp"
 #include "render/render.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 std::atomic<Tracer> linkedTracer{nullptr};
@@ -69,4 +69,4 @@ Error uncheckedFault(const Fault* fault) noexcept {
   return tracedError(std::move(details));
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -5,7 +5,7 @@
 
 #include "model/details.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// Is given every failure once it is diagnosed, and may revise that.
 using Tracer = void (*)(Details& details);
@@ -31,4 +31,4 @@ GPUCHECK_DETAIL_API Error uncheckedFault(const Fault* fault) noexcept;
 /// Adds the fault's place to a diagnosed failure, or says how to get it.
 void locate(Details& details);
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -6,7 +6,7 @@
 #include "model/call.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 // Long enough for a library to clean up after the failure, or for the thread to lose its core for a while.
@@ -86,4 +86,4 @@ std::string_view ownLibraryMessage(const Call& call, const Evidence& evidence) n
   return isOwn || call.callee.does(trait::endsGroup) ? message : "";
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -8,7 +8,7 @@
 
 #include "model/evidence.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// Whether two runtime or driver functions do the same thing, as cudaMemcpy and cuMemcpyHtoD_v2 do.
 bool isSameOperation(std::string_view first, std::string_view second);
@@ -25,4 +25,4 @@ const LogEntry* recentEntry(const Evidence& evidence, DriverStatus code) noexcep
 /// cuDNN's or NCCL's message if it is about this call, otherwise "".
 std::string_view ownLibraryMessage(const Call& call, const Evidence& evidence) noexcept;
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -8,7 +8,7 @@
 #include "status/meanings.hpp"
 #include "status/tables.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 Diagnosis firstVerdict(const Call& call, const Evidence& evidence) {
@@ -87,4 +87,4 @@ Diagnosis diagnose(const Call& call, const Evidence& evidence) {
   return diagnosis;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

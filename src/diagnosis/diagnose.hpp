@@ -6,7 +6,7 @@
 #include "model/diagnosis.hpp"
 #include "model/evidence.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 GPUCHECK_DETAIL_API Diagnosis diagnose(const Call& call, const Evidence& evidence);
 
@@ -16,4 +16,4 @@ Diagnosis diagnoseZeroPivot(long long position);
 /// A line for `seen`, or "" if there are no holders.
 std::string describeHolders(std::vector<MemoryHolder> holders);
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -4,7 +4,7 @@
 #include "diagnosis/diagnose.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 struct InfoMeaning {
@@ -48,4 +48,4 @@ Diagnosis diagnoseZeroPivot(long long position) {
           fmt::format("the pivot in row {} is zero or missing, in the matrix's own index base", position)};
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -6,7 +6,7 @@
 
 #include "diagnosis/diagnose.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 using Verdict = std::optional<Diagnosis>;
 
@@ -56,4 +56,4 @@ void quote(const LogEntry* entry, Diagnosis& diagnosis);
 /// How to get machine code for this GPU out of nvcc.
 std::string architectureAdvice(int sm, int runtimeVersion);
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -11,7 +11,7 @@
 #include "status/tables.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 std::string_view statusName(const Call& call) { return infoOf(builtInLibrary(call.library), call.status).name; }
@@ -175,4 +175,4 @@ Verdict badArgument(const Call& call, const Evidence& evidence) {
   return call.condition == Condition::invalidArgument && !isUnclear ? Verdict(diagnosis) : std::nullopt;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -6,7 +6,7 @@
 #include "model/call.hpp"
 #include "status/meanings.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 /// The code that ended the context, or 0.
@@ -111,4 +111,4 @@ Verdict missingContext(const Call& call, const Evidence& evidence) {
   return std::nullopt;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -9,7 +9,7 @@
 #include "support/sizes.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 constexpr std::uint64_t roomForHandle = 64 * mebibyte;
@@ -125,4 +125,4 @@ std::string describeHolders(std::vector<MemoryHolder> holders) {
   return holders.size() > named ? fmt::format("{} and {} more", text, holders.size() - named) : text;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -5,7 +5,7 @@
 #include "diagnosis/rules.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 /// On WSL2 the driver is Windows's, and on Jetson it is part of the system image.
@@ -199,4 +199,4 @@ Verdict failedStart(const Call& call, const Evidence& evidence) {
   return diagnosis;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

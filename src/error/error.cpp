@@ -4,7 +4,7 @@
 #include "error/record.hpp"
 #include "render/render.hpp"
 
-namespace gpucheck {
+GPUCHECK_DETAIL_BEGIN_PUBLIC
 
 using detail::detailsOf;
 using detail::recordOf;
@@ -63,4 +63,4 @@ const char* Exception::what() const noexcept {
   return completed != nullptr ? completed->text.c_str() : report_.what();
 }
 
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END_PUBLIC

@@ -5,7 +5,7 @@
 #include <gpucheck/report.hpp>
 #include <string_view>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// An error's expression and message in the old layout, made when they are first asked for.
 struct OldStrings;
@@ -27,4 +27,4 @@ std::string_view expressionOf(const Error& error) noexcept;
 std::string_view messageOf(const Error& error) noexcept;
 void renderInto(const Error& error, ReportFormat format, void* string, void (*assign)(void*, std::string_view));
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -10,7 +10,7 @@
 #include "platform/threads.hpp"
 #include "render/render.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 constexpr int unchosen = -1;
@@ -64,7 +64,7 @@ void notice(std::initializer_list<std::string_view> parts) noexcept {
   print(details);
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END
 
 void gpucheck::setReportFormat(ReportFormat format) noexcept { detail::chosenFormat = static_cast<int>(format); }
 

@@ -6,7 +6,7 @@
 #include <initializer_list>
 #include <string_view>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 struct Details;
 
@@ -16,4 +16,4 @@ void print(const Details& details) noexcept;
 /// Prints one line about gpucheck's own settings. It is no failure, so the report handler does not get it.
 GPUCHECK_DETAIL_API void notice(std::initializer_list<std::string_view> parts) noexcept;
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

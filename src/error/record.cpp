@@ -10,7 +10,7 @@
 #include "platform/threads.hpp"
 #include "render/render.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 struct Spare {
@@ -90,4 +90,4 @@ void release(Record* record) noexcept {
   delete record;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -9,7 +9,7 @@
 #include "model/details.hpp"
 #include "support/memory.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 struct Record {
   struct Completed {
@@ -47,4 +47,4 @@ const Details& completeDetailsOf(const Error& error) noexcept;
 /// Falls back on a fixed reserve when the heap is exhausted.
 Error makeError(Details&& details) noexcept;
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -3,7 +3,7 @@
 #include "error/output.hpp"
 #include "platform/environment.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 void warnIfSet(const char* name, const char* choices) noexcept {
   const std::string_view value = trimmed(variable(name));
@@ -16,4 +16,4 @@ bool environmentFlag(const char* name) noexcept {
   return false;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

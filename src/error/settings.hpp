@@ -3,7 +3,7 @@
 
 #include <gpucheck/detail/config.h>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// Says so if the variable holds something. For when environmentChoice gave -1.
 GPUCHECK_DETAIL_API void warnIfSet(const char* name, const char* choices) noexcept;
@@ -11,4 +11,4 @@ GPUCHECK_DETAIL_API void warnIfSet(const char* name, const char* choices) noexce
 /// An on/off variable, off by default. Each call warns of a value that is not understood, so call it once.
 GPUCHECK_DETAIL_API bool environmentFlag(const char* name) noexcept;
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

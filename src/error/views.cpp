@@ -6,7 +6,7 @@
 
 #include "error/record.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 std::string_view viewOf(const std::string& text) noexcept { return text; }
@@ -72,9 +72,9 @@ Views::Views(const Details& details)
            found.dumpPath};
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END
 
-namespace gpucheck {
+GPUCHECK_DETAIL_BEGIN_PUBLIC
 
 using detail::completeDetailsOf;
 using detail::listOf;
@@ -101,4 +101,4 @@ Error::List<Error::Argument> Error::arguments() const noexcept {
   return listOf(views.arguments.empty() ? views.callArguments : views.arguments);
 }
 
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END_PUBLIC

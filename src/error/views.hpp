@@ -8,7 +8,7 @@
 
 #include "model/details.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// Points into `details`, and into itself.
 struct Views {
@@ -25,4 +25,4 @@ struct Views {
   std::optional<Error::Fault> fault;
 };
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

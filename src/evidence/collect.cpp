@@ -10,7 +10,7 @@
 #include "platform/environment.hpp"
 #include "platform/process.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 /// How cuInit failed, for a library that does not pass that on.
@@ -86,4 +86,4 @@ Evidence collect(const Call& call) {
   return evidence;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

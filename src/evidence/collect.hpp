@@ -2,9 +2,9 @@
 
 #include "model/evidence.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// Looks around without disturbing the program: no synchronisation, no new context, no change to a pending error.
 Evidence collect(const Call& call);
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

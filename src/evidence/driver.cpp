@@ -9,7 +9,7 @@
 #include "platform/threads.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 std::optional<Driver> driverIn(const Module& library) {
@@ -94,4 +94,4 @@ void examineContext(const Driver& driver, Evidence& evidence) {
   if (device.index >= 0) identify(driver, device);
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -6,7 +6,7 @@
 #include "evidence/driver_api.hpp"
 #include "model/evidence.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 struct Driver : cu::Api {
   std::string path;
@@ -22,4 +22,4 @@ const Driver* examineDriver(Evidence& evidence, bool mayLoad);
 /// Fills in the current context's health, and its device.
 void examineContext(const Driver& driver, Evidence& evidence);
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -7,7 +7,7 @@
 
 #include "platform/symbols.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace cu {
 
 using std::size_t;
@@ -79,4 +79,4 @@ inline DriverStatus contextHealth(const cu::Api& driver) noexcept {
   return driver.memGetInfo(&free, &total);
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -11,7 +11,7 @@
 #include "support/memory.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 thread_local std::optional<unsigned> mark;
@@ -142,4 +142,4 @@ LogEntry captureBreakerIn(const Log& log) {
   return own != nullptr ? *own : *other;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

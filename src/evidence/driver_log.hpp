@@ -8,7 +8,7 @@
 
 #include "evidence/driver.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 using Log = std::vector<LogEntry>;
 
@@ -26,4 +26,4 @@ void markLog(const Driver& driver) noexcept;
 /// The call that ruined the capture which the last entry complains of; an empty entry if the log does not show it.
 LogEntry captureBreakerIn(const Log& log);
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -4,7 +4,7 @@
 #include "evidence/driver.hpp"
 #include "evidence/process.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 Origin launchOrigin() noexcept try {
   enum class Blocking { unread, no, yes };
@@ -21,4 +21,4 @@ Origin launchOrigin() noexcept try {
   return Origin::launch;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

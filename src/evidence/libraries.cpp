@@ -13,7 +13,7 @@
 #include "platform/symbols.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 std::optional<LoadedLibrary> examine(std::initializer_list<const char*> sonames, const char* getter) {
@@ -114,4 +114,4 @@ int toolkitMajorAbove(int driverMajor) {
   return found != nullptr ? *found : 0;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -5,7 +5,7 @@
 
 #include "model/evidence.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 void examineCublas(Evidence& evidence);
 
@@ -18,4 +18,4 @@ std::string lastNcclMessage();
 /// The toolkit that a loaded library belongs to, if its major version is above the driver's; otherwise 0.
 int toolkitMajorAbove(int driverMajor);
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -8,7 +8,7 @@
 #include "platform/found.hpp"
 #include "platform/symbols.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 /// The standard ABI of MPI 5 has other handles than the library that implements it.
@@ -72,4 +72,4 @@ int mpiRank() {
   return mpi != nullptr && mpi->isRunning() && mpi->rank(mpi->world, &rank) == 0 ? rank : rankFromLauncher();
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

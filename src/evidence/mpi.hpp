@@ -1,10 +1,12 @@
 // MPI, found at run time in the program's own copy.
 #pragma once
 
+#include <gpucheck/detail/config.h>
+
 #include <cstdint>
 #include <optional>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 struct Mpi {
   // Some MPIs' handles are pointers and others' are ints. Both travel in the same register.
@@ -25,4 +27,4 @@ std::optional<Mpi> findMpi() noexcept;
 /// This process's rank in MPI_COMM_WORLD, or as its launcher gives it; -1 outside a job.
 int mpiRank();
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -9,7 +9,7 @@
 #include "platform/process.hpp"
 #include "platform/threads.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 struct Nvml {
@@ -104,4 +104,4 @@ std::vector<MemoryHolder> memoryHolders(int device) {
   return latest->holders;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

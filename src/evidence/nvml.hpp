@@ -5,7 +5,7 @@
 
 #include "evidence/driver.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// For when there is no context to ask.
 void readMemoryWithoutContext(const Driver& driver, Device& device);
@@ -13,4 +13,4 @@ void readMemoryWithoutContext(const Driver& driver, Device& device);
 /// The processes that hold memory on a device, as of at most a second ago.
 std::vector<MemoryHolder> memoryHolders(int device);
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

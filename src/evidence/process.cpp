@@ -8,7 +8,7 @@
 #include "platform/symbols.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 /// Applies the last protect_shadow_gap in a list of AddressSanitizer options.
@@ -57,4 +57,4 @@ bool launchesBlock() noexcept {
          environmentChoice("CUDA_ENABLE_COREDUMP_ON_EXCEPTION", {"1"}) != 0;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -5,7 +5,7 @@
 
 #include "model/evidence.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// The NVIDIA kernel module's version, or "" if none is loaded.
 std::string kernelModuleVersion();
@@ -18,4 +18,4 @@ bool isShadowGapProtected() noexcept;
 /// Whether a launch returns only when its kernel has ended, and with that kernel's fault.
 bool launchesBlock() noexcept;
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -3,7 +3,7 @@
 #include "status/tables.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 Function calleeOf(std::string_view expression, int library) noexcept {
   const Function function = functionNamed(calleeIn(expression));
@@ -50,4 +50,4 @@ bool isCaptureCode(int driverCode) noexcept {
          driverCode <= static_cast<int>(DriverStatus::streamCaptureWrongThread);
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

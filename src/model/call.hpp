@@ -6,7 +6,7 @@
 
 #include "status/functions.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 struct Call {
   int library = 0;
@@ -47,4 +47,4 @@ bool isCaptureCode(int driverCode) noexcept;
 
 inline bool isFault(Cause cause) noexcept { return cause == Cause::earlierFault || cause == Cause::kernelFault; }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -1,6 +1,6 @@
 #include <gpucheck/error.hpp>
 
-namespace gpucheck {
+GPUCHECK_DETAIL_BEGIN_PUBLIC
 
 const char* name(Cause cause) noexcept {
   switch (cause) {
@@ -29,4 +29,4 @@ const char* name(Cause cause) noexcept {
   return "unknown";
 }
 
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END_PUBLIC

@@ -1,6 +1,6 @@
 #include "model/details.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 Details::Details(const Library& source, int status, const Site& site) noexcept
     : code(status, categoryOf(source)),
@@ -18,4 +18,4 @@ Details::Details(const Library& source, int status, const Site& site) noexcept
 Details::Details(OwnStatus status, const Site& site) noexcept
     : Details(builtInLibrary(ownLibrary), static_cast<int>(status), site) {}
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

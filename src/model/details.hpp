@@ -11,7 +11,7 @@
 #include "model/fault.hpp"
 #include "status/tables.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// Borrows a literal until own() copies it. A report thus outlives an unloaded plugin, and still has its place when
 /// there is no memory for the copy.
@@ -84,4 +84,4 @@ struct Details {
   std::vector<std::function<void(Details&)>> completions;
 };
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 struct Diagnosis {
   Cause cause = Cause::unknown;
@@ -27,4 +27,4 @@ struct Diagnosis {
   }
 };
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -8,7 +8,7 @@
 
 #include "model/call.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 enum class DriverState {
   unexamined,
@@ -86,4 +86,4 @@ struct Evidence {
   LoadedLibrary cublasLt;
 };
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -1,13 +1,15 @@
 // Where a kernel faulted. The locator finds it, and reports print it.
 #pragma once
 
+#include <gpucheck/detail/config.h>
+
 #include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 struct SourceFrame {
   std::string function;
@@ -32,4 +34,4 @@ struct Fault {
   std::string dumpPath;                // if the dump was kept
 };
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

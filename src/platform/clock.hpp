@@ -1,10 +1,12 @@
 // Time.
 #pragma once
 
+#include <gpucheck/detail/config.h>
+
 #include <cstdint>
 #include <ctime>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 using Microseconds = std::int64_t;
 inline constexpr Microseconds millisecond = 1000;
@@ -36,4 +38,4 @@ bool waitUntil(IsDone isDone, Microseconds limit, Microseconds interval = millis
   return true;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -8,7 +8,7 @@
 
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// Null if it is not set.
 inline const char* findVariable(const char* name) noexcept { return std::getenv(name); }
@@ -33,4 +33,4 @@ inline int environmentChoice(const char* name, std::initializer_list<std::string
   return -1;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

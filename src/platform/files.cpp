@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <memory>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 bool fileExists(const char* path) noexcept { return access(path, F_OK) == 0; }
 
@@ -24,4 +24,4 @@ std::vector<std::string> namesIn(const std::string& directory) {
   return names;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

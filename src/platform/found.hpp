@@ -9,7 +9,7 @@
 #include "platform/clock.hpp"
 #include "support/memory.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// Caches a slow search, such as one for a library. What is found is kept for good. A miss is believed only briefly,
 /// since the program may load the library later.
@@ -43,4 +43,4 @@ class Found {
   std::atomic<Microseconds> nextTry_{0};
 };
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -6,7 +6,7 @@
 
 #include "support/memory.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 bool startHelper(pthread_t& thread, void* (*routine)(void*), void* argument) noexcept {
@@ -50,4 +50,4 @@ bool runWithin(Microseconds limit, void (*work)()) noexcept {
   return false;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -7,7 +7,7 @@
 
 #include "platform/clock.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// Runs `work` and waits for it, for code that needs more stack than the caller may have. Skips it if no thread can be
 /// made, and carries on if it runs out of memory.
@@ -16,4 +16,4 @@ GPUCHECK_DETAIL_API void runWithRoom(const std::function<void()>& work) noexcept
 /// Runs `work`, and returns false, leaving it to run on, if it has not finished within `limit`.
 GPUCHECK_DETAIL_API bool runWithin(Microseconds limit, void (*work)()) noexcept;
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

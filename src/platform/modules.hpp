@@ -1,11 +1,12 @@
 // The loader's list of modules. Reading it is quick, where dlopen searches the disk for what is not loaded.
 #pragma once
 
+#include <gpucheck/detail/config.h>
 #include <link.h>
 
 #include <cstring>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// Until `visit` returns true. The list is locked meanwhile, so it must not call the loader.
 template <class Visit>
@@ -21,4 +22,4 @@ inline bool isModuleLoaded(const char* part) noexcept {
          0;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

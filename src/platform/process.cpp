@@ -10,7 +10,7 @@
 #include "platform/files.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 int firstProcess = 0;
@@ -62,4 +62,4 @@ void beforeAbortSignal(void (*action)() noexcept) noexcept {
   sigaction(SIGABRT, &handling, nullptr);
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

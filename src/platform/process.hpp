@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 GPUCHECK_DETAIL_API int processId() noexcept;
 /// The command name of any process, or "" if it cannot be seen from here.
@@ -27,4 +27,4 @@ std::uint64_t availableHostMemory();
 /// Has `action` run if the process aborts, unless the program handles that signal itself. There is room for one.
 GPUCHECK_DETAIL_API void beforeAbortSignal(void (*action)() noexcept) noexcept;
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

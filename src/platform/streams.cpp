@@ -14,7 +14,7 @@
 
 #include "platform/helper.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 template <class Step>
@@ -80,4 +80,4 @@ bool flushStandardStreams() noexcept {
   return !isStuck;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// After what the program has buffered for it, and in one write if the file takes that.
 void writeToStderr(std::string_view text) noexcept;
@@ -18,4 +18,4 @@ void awaitStderrReader() noexcept;
 /// Flushes stdout and stderr, in C and in C++. Returns false if nobody has taken the output within five seconds.
 GPUCHECK_DETAIL_API bool flushStandardStreams() noexcept;
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <dlfcn.h>
+#include <gpucheck/detail/config.h>
 
 #include <cstdlib>
 #include <initializer_list>
 #include <memory>
 #include <string>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// A library, which stays loaded from here on, since its functions get cached. False if there is none.
 class Module {
@@ -68,4 +69,4 @@ std::string pathOf(Function* function) {
   return resolved ? resolved.get() : file;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

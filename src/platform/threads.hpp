@@ -11,7 +11,7 @@
 
 #include "platform/clock.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// The number by which the driver's log knows this thread.
 inline std::uint64_t currentThread() noexcept { return pthread_self(); }
@@ -97,4 +97,4 @@ class ThreadSlot {
   static inline std::atomic<bool> hasKey{false};
 };
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

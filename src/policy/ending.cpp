@@ -14,7 +14,7 @@
 #include "policy/handler.hpp"
 #include "policy/in_flight.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 // A hook may write a long checkpoint. The limits are for a hook or a destructor that waits for a failed thread.
@@ -94,7 +94,7 @@ void policyReturned(const Error& error) noexcept {
   Abort::onFailure(error);
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END
 
 void gpucheck::Abort::onFailure(const Error& error) noexcept {
   const detail::Unobtrusive unobtrusive;

@@ -3,7 +3,7 @@
 
 #include <gpucheck/error.hpp>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// For when the process may be about to end: delivers the error in flight and then this one, each once, and one fault
 /// once.
@@ -21,4 +21,4 @@ void awaitEndInProgress() noexcept;
 /// Calls MPI_Abort if MPI is running and is one whose MPI_COMM_WORLD is known. Otherwise it returns.
 void abortMpiJob() noexcept;
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

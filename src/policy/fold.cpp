@@ -8,7 +8,7 @@
 #include "platform/threads.hpp"
 #include "policy/handler.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 constexpr std::size_t repeatsShown = 100;
@@ -104,4 +104,4 @@ void reportFoldedWarnings() noexcept {
   for (RepeatedSite& site : repeatedSites) reportCount(site.count);
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

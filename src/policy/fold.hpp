@@ -3,7 +3,7 @@
 
 #include <gpucheck/error.hpp>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// After a fault every call fails. Counts this error and returns true if its device's fault has been reported.
 bool foldFault(const Error& error) noexcept;
@@ -14,4 +14,4 @@ bool foldRepeat(const Error& error) noexcept;
 /// Reports what has been counted since the last time.
 void reportFoldedWarnings() noexcept;
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -6,7 +6,7 @@
 #include "error/record.hpp"
 #include "platform/threads.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 constexpr Microseconds handlerPatience = 5 * oneSecond;
@@ -79,7 +79,7 @@ void rescueReportInProgress() noexcept {
   if (inProgress != nullptr) showOnce(*inProgress);
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END
 
 gpucheck::ReportHandler gpucheck::setReportHandler(ReportHandler handler) noexcept {
   using namespace detail;

@@ -3,7 +3,7 @@
 
 #include <gpucheck/error.hpp>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// Whether reports go to a handler of the program's.
 bool hasOwnHandler() noexcept;
@@ -26,4 +26,4 @@ void showOnce(const Error& error) noexcept;
 /// Prints the report that this thread's handler is in the middle of, if any. For when it will not get to finish.
 void rescueReportInProgress() noexcept;
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -5,7 +5,7 @@
 #include "error/record.hpp"
 #include "platform/threads.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 void dropRecord(void* record) {
@@ -33,4 +33,4 @@ std::optional<Error> errorInFlight() noexcept {
   return ErrorAccess::adopt(record);
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

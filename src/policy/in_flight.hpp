@@ -4,10 +4,10 @@
 #include <gpucheck/error.hpp>
 #include <optional>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 void rememberThrown(const Error& error) noexcept;
 
 std::optional<Error> errorInFlight() noexcept;
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

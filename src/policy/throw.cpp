@@ -13,7 +13,7 @@
 #include "policy/handler.hpp"
 #include "policy/in_flight.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 // The handler that ours last replaced, and the one that it replaced first. A program that installs its own after ours
@@ -101,7 +101,7 @@ Thrown exceptionFor(const Error& error) {
 }
 
 }  // namespace
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END
 
 void gpucheck::Error::raise() const {
   if (std::uncaught_exceptions() > 0) detail::deliverBeforeEnd(*this);

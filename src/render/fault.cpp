@@ -5,7 +5,7 @@
 #include "render/render.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 /// The compiler records absolute paths. JSON keeps them.
@@ -99,4 +99,4 @@ std::string adviceFor(const Fault& fault) {
   return "if the kernel is yours, compile it with -lineinfo to get the source line";
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

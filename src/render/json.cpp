@@ -1,7 +1,7 @@
 #include "model/details.hpp"
 #include "render/render.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 Writer& key(Writer& out, std::string_view name) { return out << ",\"" << name << "\":"; }
@@ -76,4 +76,4 @@ void renderJson(const Details& details, Writer& out) {
   out << "}";
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

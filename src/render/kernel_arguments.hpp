@@ -15,7 +15,7 @@
 #include "status/source_text.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 inline std::string demangled(const std::string& symbol) {
   if (!startsWith(symbol, "_Z")) return symbol;
@@ -90,4 +90,4 @@ inline std::string kernelArgumentText(std::string_view type, std::string_view by
   return std::to_string(static_cast<std::int64_t>(bits << unused) >> unused);
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

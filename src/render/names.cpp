@@ -5,7 +5,7 @@
 #include "status/source_text.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 /// Drops the result type that a template's name starts with.
@@ -66,4 +66,4 @@ bool isLibraryFrame(const SourceFrame& frame) noexcept {
   return startsWith(name, "gpucheckDetail") || startsWith(frame.file, "/usr/include/");
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -8,7 +8,7 @@
 
 #include "model/fault.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// A long name loses its result type, its versioned namespaces and what its brackets hold. JSON keeps the whole.
 GPUCHECK_DETAIL_API std::string shortened(std::string_view whole);
@@ -22,4 +22,4 @@ GPUCHECK_DETAIL_API bool isVendorsKernel(std::string_view name) noexcept;
 /// A grid or a block as a launch would give it: "256", or "(16,16,1)".
 GPUCHECK_DETAIL_API std::string shapeText(const Index3& shape);
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

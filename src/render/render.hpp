@@ -5,7 +5,7 @@
 #include "model/fault.hpp"
 #include "render/writer.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 struct Details;
 
@@ -23,4 +23,4 @@ std::string adviceFor(const Fault& fault);
 /// Starts a labelled line of a text report.
 Writer& label(Writer& out, std::string_view word);
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -3,7 +3,7 @@
 #include "model/details.hpp"
 #include "render/render.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 void renderPlace(const Details& details, Writer& out) {
@@ -101,4 +101,4 @@ std::string textReport(const Details& details) {
   return std::string(writer.view());
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 constexpr std::size_t briefLimit = 256;  // once escaped; eight such texts fit the buffer
@@ -89,4 +89,4 @@ void Writer::escape(std::string_view text, bool json, std::size_t limit) {
   if (at < text.size()) *this << "... (" << static_cast<long long>(text.size() - at) << " more bytes)";
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -2,11 +2,12 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <gpucheck/detail/config.h>
 
 #include <cstddef>
 #include <string_view>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// Each piece of text is cut after this many bytes.
 inline constexpr std::size_t textLimit = 1024;
@@ -40,4 +41,4 @@ class Writer {
   bool colour_;
 };
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

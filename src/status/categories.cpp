@@ -13,7 +13,7 @@
 #include "status/tables.hpp"
 #include "support/memory.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 std::optional<std::errc> errcOf(Condition condition) noexcept {
@@ -162,4 +162,4 @@ const std::error_category& categoryOf(const Library& library) noexcept {
 
 const std::error_category& conditionCategory() noexcept { return immortal.categories.condition; }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -7,7 +7,7 @@
 
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the vendors' names
@@ -59,4 +59,4 @@ Function functionNamed(std::string_view name) noexcept {
   return {row->name(), static_cast<int>(row->library), row->traits};
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// The words that a row of functions.def may hold.
 namespace trait {
@@ -62,4 +62,4 @@ GPUCHECK_DETAIL_API Function functionNamed(std::string_view name) noexcept;
 /// if the text is anything else, such as a variable, a member call or a choice between two calls.
 GPUCHECK_DETAIL_API std::string_view calleeIn(std::string_view text) noexcept;
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -2,7 +2,7 @@
 
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 constexpr Meaning meanings[] = {
@@ -17,4 +17,4 @@ const Meaning* meaningOf(std::string_view function, int status) noexcept {
   return nullptr;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

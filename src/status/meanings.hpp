@@ -5,7 +5,7 @@
 #include <gpucheck/error.hpp>
 #include <string_view>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 struct Meaning {
   std::string_view functions;  // their names in functions.def, separated by spaces
@@ -18,4 +18,4 @@ struct Meaning {
 /// Null if the status means what it always does.
 const Meaning* meaningOf(std::string_view function, int status) noexcept;
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -5,7 +5,7 @@
 #include "status/functions.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 /// The index of the quote that closes the literal at `open`. The one in 1'000 opens none.
@@ -76,4 +76,4 @@ std::string_view calleeIn(std::string_view text) noexcept {
   }
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

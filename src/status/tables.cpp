@@ -5,7 +5,7 @@
 #include <climits>
 #include <iterator>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 namespace rows {
 
@@ -126,4 +126,4 @@ const StatusInfo& infoOf(const Library& library, int code) noexcept {
 
 bool isKnown(const StatusInfo& info) noexcept { return &info != &rows::unknownRow; }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -2,7 +2,7 @@
 
 #include <gpucheck/status.hpp>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// Marks a status that says only that something went wrong underneath. It equals no public Condition.
 inline constexpr auto vague = static_cast<Condition>(-1);
@@ -23,4 +23,4 @@ inline const Library& resolve(const Library& library) noexcept {
 
 bool isKnown(const StatusInfo& info) noexcept;
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <gpucheck/detail/config.h>
+
 #include <atomic>
 #include <exception>
 #include <memory>
 #include <new>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// Runs `step`, and carries on without it if it runs out of memory, or the standard library or fmt throws otherwise.
 template <class Step>
@@ -23,4 +25,4 @@ bool publish(std::atomic<Kept*>& slot, std::unique_ptr<T> fresh) noexcept {
   return slot.compare_exchange_strong(none, fresh.get()) && fresh.release() != nullptr;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <gpucheck/detail/config.h>
 
 #include <cstdint>
 #include <string>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 inline constexpr std::uint64_t mebibyte = 1U << 20U;
 
@@ -15,4 +16,4 @@ inline std::string sizeOf(std::uint64_t bytes) {
   return fmt::format("{:.1f} GiB", static_cast<double>(bytes) / (1024 * mebibyte));
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

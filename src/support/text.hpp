@@ -1,8 +1,10 @@
 #pragma once
 
+#include <gpucheck/detail/config.h>
+
 #include <string_view>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 constexpr bool startsWith(std::string_view text, std::string_view prefix) noexcept {
   return text.substr(0, prefix.size()) == prefix;
@@ -43,4 +45,4 @@ constexpr bool isAmong(std::string_view word, std::string_view words) noexcept {
 
 constexpr std::string_view baseName(std::string_view path) noexcept { return path.substr(path.rfind('/') + 1); }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

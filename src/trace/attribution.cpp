@@ -6,7 +6,8 @@
 #include "support/text.hpp"
 #include "trace/host_symbols.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 // Room for a wait and some clean-up between a call and the check of its status.
@@ -63,4 +64,5 @@ Attribution attribute(const Details& details, ThreadState& thread, const Stack& 
                                                                                              : Attribution();
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

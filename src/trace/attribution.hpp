@@ -4,7 +4,8 @@
 #include "model/details.hpp"
 #include "trace/thread.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 struct Attribution {
   LastFailure* failure = nullptr;  // null if it may as well be a failure that the program has handled
@@ -13,4 +14,5 @@ struct Attribution {
 
 Attribution attribute(const Details& details, ThreadState& thread, const Stack& checksStack);
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -8,7 +8,8 @@
 
 #include "trace/containers.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 struct Binding {
   Word stream = 0;
@@ -43,4 +44,5 @@ class Bindings {
 
 inline Bindings bindings;
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -14,7 +14,8 @@
 #include "trace/queuing.hpp"
 #include "trace/vendor_words.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 std::atomic<Tracing> mode{Tracing::on};
@@ -167,6 +168,7 @@ void* gpucheckDetailTraceFindInDriver(Entry* entry) noexcept {
   return function != nullptr ? function : reinterpret_cast<void*>(refuse);
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END
 
 void gpucheck::setTracing(Tracing mode) noexcept { *detail::trace::service->mode = mode; }

@@ -12,7 +12,8 @@
 #include "platform/threads.hpp"
 #include "trace/wrappers/wrapper.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 /// The top `bits` bits of a hash, since addresses have no news in their low ones.
 inline std::size_t hashOf(Word key, unsigned bits) noexcept { return key * 0x9e3779b97f4a7c15U >> (64U - bits); }
@@ -162,4 +163,5 @@ T& forGood() {
   return *object;
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -13,7 +13,8 @@
 #include "trace/rules.hpp"
 #include "trace/suspect_lines.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 struct Findings {
@@ -217,4 +218,5 @@ void explain(Details& details) {
   details.completions.emplace_back([findings](Details& whole) { complete(*findings, whole); });
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

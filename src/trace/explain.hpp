@@ -3,10 +3,12 @@
 
 #include "model/details.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 /// Settles the cause now, since the exception's type follows it, and leaves all that needs names for when the report
 /// is read.
 void explain(Details& details);
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

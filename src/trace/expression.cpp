@@ -5,7 +5,8 @@
 
 #include "support/text.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 // From the loosest binding to the tightest.
@@ -102,4 +103,5 @@ Number evaluate(std::string_view text, const NameLookup& lookup, bool* isWellFor
   return evaluator.hasReadAll() ? result : std::nullopt;
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -12,7 +12,8 @@
 #include "trace/host_symbols.hpp"
 #include "trace/vendor_words.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 /// Reports as a check of the call would, but leaves the runtime's last error to the program.
@@ -89,4 +90,5 @@ void noteFailure(const Invocation& call, ThreadState& thread, int status, Word l
   thread.isInside = false;
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -3,7 +3,8 @@
 
 #include "trace/thread.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 /// Until it is set, no report needs to know how many calls have succeeded. The wrappers read it.
 inline bool someCallHasFailed = false;
@@ -11,4 +12,5 @@ inline bool someCallHasFailed = false;
 /// For any status but 0. With `reports`, it does not wait for a check.
 void noteFailure(const Invocation& call, ThreadState& thread, int status, Word launchLine, bool reports) noexcept;
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

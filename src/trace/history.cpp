@@ -10,7 +10,8 @@
 #include "trace/streams.hpp"
 #include "trace/suspects.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 void rememberAllocation(const Invocation& call, ThreadState& thread) {
   const Signature& signature = *call.entry->signature;
@@ -114,4 +115,5 @@ void rememberFailed(const Invocation& call, ThreadState& thread, int status, Wor
   suspectsNow();  // the program may clean up before it checks the status
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -3,7 +3,8 @@
 
 #include "trace/thread.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 void rememberAllocation(const Invocation& call, ThreadState& thread);
 void rememberHandle(const Invocation& call, ThreadState& thread);
@@ -22,4 +23,5 @@ void rememberChange(const Invocation& call, ThreadState& thread);
 /// A fault fixes its suspects, of which a launch that failed may be one. A capture ends even if it fails.
 void rememberFailed(const Invocation& call, ThreadState& thread, int status, Word launchLine);
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -12,7 +12,8 @@
 #include "render/names.hpp"
 #include "trace/containers.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 using Frames = std::vector<SourceFrame>;
@@ -169,4 +170,5 @@ std::string placeText(const Frames& frames, bool withCaller) {
   return (frames[0].file.empty() ? "in " : "at ") + text(frames[0]) + caller;
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

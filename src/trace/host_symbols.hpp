@@ -7,7 +7,8 @@
 #include "model/fault.hpp"
 #include "trace/places.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 /// The user's frames, inlined ones too, from the innermost up to main. Without debug information, a frame has no file.
 std::vector<SourceFrame> userFrames(const Stack& stack);
@@ -19,4 +20,5 @@ std::string frameText(const SourceFrame& frame);
 std::string placeText(const Place& place, bool withCaller = true);
 std::string placeText(const std::vector<SourceFrame>& frames, bool withCaller);
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -9,7 +9,8 @@
 #include "render/names.hpp"
 #include "trace/containers.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 std::atomic<std::uint64_t> handleEra{1};
@@ -102,4 +103,5 @@ std::string kernelNameOf(const Invocation& launch) {
 
 void forgetKernelHandles() noexcept { ++handleEra; }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -9,7 +9,8 @@
 
 #include "trace/signature.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 /// How much of a call's arguments the history keeps, in bytes.
 inline constexpr std::size_t argumentRoom = 256;
@@ -46,4 +47,5 @@ std::string kernelNameOf(const Invocation& launch);
 /// After code is unloaded, its handles may come to mean other kernels.
 void forgetKernelHandles() noexcept;
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

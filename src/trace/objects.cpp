@@ -5,7 +5,8 @@
 
 #include "trace/containers.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 /// Keys that differ only in their last `NearBits` bits share a shard.
@@ -162,4 +163,5 @@ std::vector<Holding> holdings(bool onHost, void* context) {
   return all;
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -9,7 +9,8 @@
 #include "trace/places.hpp"
 #include "trace/signature.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 /// How an object came to an end.
 struct End {
@@ -76,4 +77,5 @@ struct Holding {
 /// Live memory of one side by the place that allocated it, the largest first. A null context stands for all.
 std::vector<Holding> holdings(bool onHost, void* context);
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -7,7 +7,8 @@
 #include "trace/containers.hpp"
 #include "trace/signature.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 struct InternedStacks {
@@ -86,4 +87,5 @@ __attribute__((noinline)) const Stack* PlaceCache::search(Set& set, const Invoca
   return fresh.place.stack;
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

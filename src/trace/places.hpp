@@ -7,7 +7,8 @@
 
 #include "trace/wrappers/wrapper.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 /// Innermost first.
 using Stack = std::vector<Word>;
@@ -58,4 +59,5 @@ class PlaceCache {
   std::uint64_t unwound_ = 0;
 };
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -6,7 +6,8 @@
 #include "support/sizes.hpp"
 #include "trace/host_symbols.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 /// This works in a dead context, too.
@@ -101,4 +102,5 @@ std::string endText(const End& end, const char* verb) {
   return (end.wasReset ? "lost in the reset" : verb) + (" " + placeText(end.place));
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

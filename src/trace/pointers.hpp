@@ -10,7 +10,8 @@
 #include "platform/optional/stack.hpp"
 #include "trace/objects.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 struct Pointer {
   enum class Is { unknown, null, device, managed, pinned, host, freed, unmapped };
@@ -42,4 +43,5 @@ std::string bytesText(std::uint64_t bytes);
 /// "freed at main.cu:49", or "lost in the reset at main.cu:30".
 std::string endText(const End& end, const char* verb);
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

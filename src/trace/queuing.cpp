@@ -6,7 +6,8 @@
 #include "trace/objects.hpp"
 #include "trace/streams.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 /// Completes the thread's draft, and adds it to the log or to its stream's capture.
@@ -123,4 +124,5 @@ void rememberCopy(const Invocation& call, ThreadState& thread) {
     rememberStreamWait(call, thread);
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -3,7 +3,8 @@
 
 #include "trace/thread.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 /// `line` is that of its <<<>>>, or 0.
 void rememberLaunch(const Invocation& call, ThreadState& thread, Word line, bool contextIsSound);
@@ -15,4 +16,5 @@ void rememberStreamWait(const Invocation& call, ThreadState& thread);
 void rememberEventWait(const Invocation& call, ThreadState& thread);
 void rememberCopy(const Invocation& call, ThreadState& thread);
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

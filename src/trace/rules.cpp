@@ -5,7 +5,8 @@
 #include "support/text.hpp"
 #include "trace/expression.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 constexpr auto shortage = Rule::Explains::shortage;
@@ -78,4 +79,5 @@ std::string BrokenRule::fill(std::string_view text, const Snapshot& call) const 
   return result;
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -7,7 +7,8 @@
 
 #include "trace/snapshot.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 struct Rule {
   enum class Explains {
@@ -37,4 +38,5 @@ std::vector<BrokenRule> brokenRules(const Snapshot& call, Rule::Explains explain
 std::vector<Rule> allRules();
 bool matches(std::string_view patterns, std::string_view name) noexcept;
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -8,7 +8,8 @@
 
 #include "support/text.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 struct TracedRow {
@@ -138,4 +139,5 @@ std::optional<std::int64_t> enumeratorValue(std::string_view name) noexcept {
   return std::nullopt;
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

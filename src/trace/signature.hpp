@@ -9,7 +9,8 @@
 #include "status/functions.hpp"
 #include "trace/wrappers/wrapper.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 inline constexpr std::size_t mostParameters = 24;
 
@@ -73,4 +74,5 @@ inline void* pointerIn(Word word) noexcept {
   return reinterpret_cast<void*>(word);  // NOLINT(performance-no-int-to-ptr): arguments travel as words
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -11,7 +11,8 @@
 #include "trace/host_symbols.hpp"
 #include "trace/vendor_words.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 /// cuBLASLt's descriptors change after they are made, so they are asked.
@@ -192,4 +193,5 @@ Snapshot snapshotOf(const Signature& signature, const Word* words, int status, W
   return snapshot;
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -8,7 +8,8 @@
 
 #include "trace/pointers.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 struct Value {
   std::string name;  // a descriptor's field is "matA.cols"
@@ -39,4 +40,5 @@ struct Snapshot {
 /// `real` is the vendor's function, by which its library is found to read descriptors with; 0 leaves them unread.
 Snapshot snapshotOf(const Signature& signature, const Word* words, int status, Word real, PointerSurvey& survey);
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

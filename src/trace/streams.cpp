@@ -3,7 +3,8 @@
 #include "evidence/driver.hpp"
 #include "trace/containers.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 /// Read without a lock. A stream whose slot is taken is not known.
@@ -63,4 +64,5 @@ void forgetStreams() noexcept {
   for (KnownStream& known : knownStreams) known.stream = 0;
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

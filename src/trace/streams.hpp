@@ -3,7 +3,8 @@
 
 #include "trace/signature.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 inline constexpr Word perThreadStream = 2;  // cudaStreamPerThread
 
@@ -31,4 +32,5 @@ void rememberStream(Word stream, void* context) noexcept;
 void forgetStream(Word stream) noexcept;
 void forgetStreams() noexcept;
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -8,7 +8,8 @@
 #include "render/names.hpp"
 #include "trace/host_symbols.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 std::string launchText(const Work& work) {
@@ -136,4 +137,5 @@ void addSuspects(const Suspects& suspects, Details& details) {
   if (isOnlyOne || left[0]->doubt != Doubt::none || left[0]->call) addFindings(*left[0], isOnlyOne, details.diagnosis);
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -4,9 +4,11 @@
 #include "model/details.hpp"
 #include "trace/suspects.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 /// If the locator has found the fault, only the work that fits it.
 void addSuspects(const Suspects& suspects, Details& details);
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

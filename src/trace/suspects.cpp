@@ -9,7 +9,8 @@
 #include "render/kernel_arguments.hpp"
 #include "trace/thread.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 std::size_t sizeOfPointee(std::string_view type) noexcept {
@@ -190,4 +191,5 @@ void keepSuspectsOf(void* context) {
   }
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

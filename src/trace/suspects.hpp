@@ -6,7 +6,8 @@
 #include "trace/rules.hpp"
 #include "trace/work.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 /// How strongly an argument speaks against its launch. A null pointer is often meant.
 enum class Doubt { none, large, null, bad };
@@ -41,4 +42,5 @@ std::shared_ptr<const Suspects> suspectsNow();
 /// For before a context goes, and its allocations with it. A fault outlasts a reset, and may be reported after it.
 void keepSuspectsOf(void* context);
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -5,7 +5,8 @@
 #include "support/memory.hpp"
 #include "trace/host_symbols.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 struct AllThreads {
@@ -64,4 +65,5 @@ std::vector<WorkLog*> allWorkLogs() {
   return logs;
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -13,7 +13,8 @@
 #include "trace/snapshot.hpp"
 #include "trace/work.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 struct FailedCall {
   Snapshot call;
@@ -68,4 +69,5 @@ ThreadState* threadState() noexcept;
 
 std::vector<WorkLog*> allWorkLogs();
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -12,7 +12,8 @@
 #include "platform/files.hpp"
 #include "platform/threads.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 thread_local std::array<char, 400> firstMessage;
@@ -142,4 +143,5 @@ std::vector<std::string> vendorWords(const Invocation& call, int status) {
   return {fmt::format("{} says: {}", isCublas ? "cuBLASLt" : "cuSPARSE", message)};
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

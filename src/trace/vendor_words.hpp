@@ -7,7 +7,8 @@
 #include "platform/symbols.hpp"
 #include "trace/signature.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 /// Finds a function in the library that holds `real`, or in one that it needs.
 template <class Function>
@@ -23,4 +24,5 @@ void listenTo(const Invocation& call) noexcept;
 /// After a failed call, as lines for `seen`.
 std::vector<std::string> vendorWords(const Invocation& call, int status);
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

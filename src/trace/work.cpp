@@ -5,7 +5,8 @@
 
 #include "evidence/driver.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 namespace {
 
 /// A context is a queue of its own, apart from its default stream's.
@@ -148,4 +149,5 @@ std::shared_ptr<const CapturedWork> endCapture(Word stream) {
   return work;
 }
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -14,7 +14,8 @@
 #include "trace/places.hpp"
 #include "trace/streams.hpp"
 
-namespace gpucheck::detail::trace {
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 /// Orders work against waits, across threads. Work has odd moments and waits have even ones, so a run of either kind
 /// only reads the clock.
@@ -134,4 +135,5 @@ void beginCapture(Capture capture);
 bool addToCapture(Word stream, const Work& work);
 std::shared_ptr<const CapturedWork> endCapture(Word stream);
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END

@@ -157,7 +157,7 @@ class Prefix(Package):
 
     def test_static(self):
         prefix = self.install_and_use("static")
-        for wanted, is_found in (("1", True), ("1.0...<2", True), ("0.5...3", True), ("0.9", False), ("1.99", False), ("2", False), ("1.0...<1.1", False)):
+        for wanted, is_found in (("2", True), ("2.0...<3", True), ("1.0...3", True), ("1.1", False), ("2.99", False), ("3", False), ("1.0...<2", False)):
             (self.scratch / "CMakeLists.txt").write_text(f"cmake_minimum_required(VERSION 3.22)\nproject(p NONE)\nfind_package(gpucheck {wanted} REQUIRED)")
             result = run("cmake", "-S", self.scratch, "-B", self.scratch / "versions", f"-DCMAKE_PREFIX_PATH={prefix}")
             self.assertEqual(result.returncode == 0, is_found, wanted + result.stderr)
@@ -173,15 +173,15 @@ class Prefix(Package):
         self.assertIn("  call    device=98", self.assertReports("python3", "-c", script, traced=True))
 
         dynamic = self.do("readelf", "-d", library)
-        self.assertIn("[libgpucheck.so.1]", dynamic)
+        self.assertIn("[libgpucheck.so.2]", dynamic)
         self.assertNotRegex(dynamic, r"\[lib(cu|fmt)")
-        # Besides what the headers declare, only what the sources mark for the optional libraries and older programs.
+        # Besides what the headers declare, only what the sources mark for the optional libraries.
         declared = "".join(path.read_text() for path in (ROOT / "include").rglob("*.h*"))
         sources = "".join(path.read_text() for path in (ROOT / "src").rglob("*.*pp"))
         declared += " ".join(re.findall(r"GPUCHECK_DETAIL_API [^;{]*", sources))
         for symbol in self.do("nm", "-DC", "--defined-only", "--format=just-symbols", library).splitlines():
             name = re.sub(r"\[abi:\w+\]", "", re.split("[(@]", symbol)[0]).split()[-1]
-            self.assertTrue(name == "GPUCHECK_1" or name.startswith("gpucheck") and re.search(rf"\b{name.split('::')[-1].strip('~=')}\b", declared), symbol)
+            self.assertTrue(name == "GPUCHECK_2" or name.startswith("gpucheck") and re.search(rf"\b{name.split('::')[-1].strip('~=')}\b", declared), symbol)
 
 
 class Vcpkg(Package):

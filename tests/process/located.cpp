@@ -19,7 +19,7 @@ int main(int argc, char** argv) try {
   }
   if (Dl_info found{}; ending == "next-dlsym" && dladdr(dlsym(RTLD_NEXT, "dlsym"), &found) != 0)
     std::puts(found.dli_fname);
-  if (Dl_info found{}; ending == "next-locator" && dladdr(dlsym(RTLD_NEXT, "gpucheckDetailDrainDevices"), &found) != 0)
+  if (Dl_info found{}; ending == "next-locator" && dladdr(dlsym(RTLD_NEXT, "gpucheckDetailLocatorAnchor"), &found) != 0)
     std::puts(found.dli_fname);
   if (ending == "abort") GPUCHECK_ABORT(gpucheck::CudaStatus::illegalAddress);
   if (ending == "warn") GPUCHECK_WARN(gpucheck::CudaStatus::illegalAddress);

@@ -1,9 +1,11 @@
-// Uses every public C++ name of release 1.0, as a program written then would. Build it with -DGPUCHECK_TESTING.
+// Uses every C++ name that the released docs show. Build it with -DGPUCHECK_TESTING.
 #include <cstdio>
 #include <cstring>
 #include <gpucheck/gpucheck.hpp>
+#include <gpucheck/print.hpp>
 #include <gpucheck/testing.hpp>
 #include <memory>
+#include <sstream>
 #include <string>
 
 #ifndef WITHOUT_FMT
@@ -17,6 +19,9 @@
 #endif
 #ifdef GPUCHECK_WITH_LOCATE
 #include <gpucheck/locate.hpp>
+#endif
+#ifdef WITH_TRACE
+#include <gpucheck/trace.hpp>
 #endif
 
 using namespace gpucheck;
@@ -76,6 +81,10 @@ void statuses() {
   hold(errorCode(CublasStatus::notInitialized) == Condition::notInitialized);
   hold(errorCode(CudaStatus::illegalAddress) == Condition::contextLost);
   hold(errorCode(CudaStatus::notReady) == Condition::notReady);
+  for (const std::error_code code : {errorCode(NppResult::nullPointerError), errorCode(NvjpegStatus::invalidParameter),
+                                     errorCode(NvjitlinkStatus::invalidInput), errorCode(NvmlStatus::invalidArgument)})
+    hold(code == std::errc::invalid_argument);
+  GPUCHECK(NppResult::noOperationWarning);
   const StatusInfo& row = StatusTraits<Codec>::statuses[0];
   hold(row.code == 1 && row.condition == Condition::outOfMemory && *row.name == 'C' && *row.description == 'd');
 
@@ -119,8 +128,37 @@ void errors() {
 #endif
 }
 
+/// These have nothing to show without a GPU, the trace or the locator.
+template <class... Members>
+void mention(Members... /*unused*/) {}
+
+void parts() {
+  const Error error = thrownBy([] { GPUCHECK_CALL(bad, 7); });
+  hold(error.statusName() == "CUFFT_INVALID_PLAN" && error.description() == describe(bad()));
+  hold(!error.summary().empty() && error.advice().empty() && error.seen().empty() && error.work().empty());
+  hold(error.arguments().size() == 1 && error.arguments()[0].name == "7" && error.arguments().begin()->value == "7");
+  hold(error.folded() == 0 && error.rank() == -1 && error.host().empty());
+  hold(error.call() == nullptr && error.fault() == nullptr);
+  mention(error.callers(), error.device(), &Error::Argument::is);
+  mention(&Error::Call::function, &Error::Call::at, &Error::Call::arguments);
+  using Device = Error::Device;
+  mention(&Device::index, &Device::name, &Device::sm, &Device::freeBytes, &Device::totalBytes);
+  using Fault = Error::Fault;
+  mention(&Fault::kind, &Fault::kernel, &Fault::function, &Fault::frames, &Fault::block, &Fault::thread,
+          &Fault::gridSize, &Fault::blockSize, &Fault::arguments, &Fault::dump);
+
+  std::ostringstream text;
+  text << bad() << ' ' << Cause::user << ' ' << Location("f", 1, "g") << ' ' << error;
+  hold(text.str() == "CUFFT_INVALID_PLAN user f:1 " + error.report());
+  hold(GPUCHECK_VERSION_STRING == std::to_string(GPUCHECK_VERSION_MAJOR) + "." +
+                                      std::to_string(GPUCHECK_VERSION_MINOR) + "." +
+                                      std::to_string(GPUCHECK_VERSION_PATCH));
+}
+
 void checks() {
   int value = 0;
+  GPUCHECK_EXIT(good(&value));
+  GPUCHECK_WITH(Exit, good(&value));
   GPUCHECK_ABORT(good(&value));
   GPUCHECK_WITH(Abort, good(&value));
   GPUCHECK_WITH(Throw, good(&value));
@@ -142,6 +180,9 @@ void checks() {
   hold(!GPUCHECK_WARN(GPUCHECK_NOTED("halo", GPUCHECK_ARGS(bad, 1))) && has(lastReport, "halo"));
   hold(GPUCHECK_WITH(Warn, GPUCHECK_LAUNCHED(good(&value))));
   hold(!Warn::onFailure(thrownBy([] { fail("held"); })) && has(lastReport, "held"));
+  setReportHandler([](const Error& /*unused*/, void* count) { ++*static_cast<int*>(count); }, &value);
+  const bool passed = GPUCHECK_WARN(bad());
+  hold(!passed && value == 43);
   setReportHandler(nullptr);
   setReportFormat(ReportFormat::json);
   setReportFormat(ReportFormat::text);
@@ -165,7 +206,7 @@ void injection() {
 #if __cplusplus > 202002L
 Expected<int> viaStd() {
   GPUCHECK_TRY(GPUCHECK_WITH(Expect, bad()));
-  return 1;
+  return GPUCHECK_TRY_VALUE(Expected<int>(1));
 }
 #endif
 #ifdef WITH_CCCL
@@ -182,8 +223,12 @@ int main() try {
   hold(locateFaults(Dumps::remove) && locateFaults() && Dumps::keep != Dumps::remove);
   GPUCHECK(tolerate(CudaStatus::success, CudaStatus::notReady));
 #endif
+#ifdef WITH_TRACE
+  for (const Tracing mode : {Tracing::report, Tracing::on, Tracing::off}) setTracing(mode);
+#endif
   statuses();
   errors();
+  parts();
   checks();
   injection();
 #if __cplusplus > 202002L

@@ -1,4 +1,4 @@
-! Uses every public Fortran name of release 1.0.
+! Uses every Fortran name that the released docs show.
 program interface
   use gpucheck
   call check_cuda(0, "nothing")

@@ -6,7 +6,7 @@
 
 #include "check.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 template <class T, class = void>
 inline constexpr bool isDimensions = false;
@@ -61,7 +61,7 @@ Caller<Fn> callerOf(Fn fn, const char* text, const char* key, const char* file, 
   return {fn, text, key, file, function};
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END
 
 // A literal 16 arrives at the function as an int variable, which would draw a warning that the direct call does not.
 // clang-format off

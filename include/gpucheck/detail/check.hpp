@@ -11,7 +11,7 @@
 #include "hooks.h"
 #include "runtime.h"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 struct Form {
   static constexpr bool isSettled = false;     // its Error, if any, is already built
@@ -196,7 +196,7 @@ __host__ __device__ Result checkInDevicePass([[maybe_unused]] const T& checked) 
 }
 #endif
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END
 
 #define GPUCHECK_DETAIL_SITE(text) GPUCHECK_DETAIL_STRING(__LINE__) ":" text, __FILE__, __builtin_FUNCTION()
 #define GPUCHECK_DETAIL_RUN(text, ...) ::gpucheck::detail::asForm((::gpucheckDetailBeforeCall(text), (__VA_ARGS__)))

@@ -8,7 +8,7 @@
 #include "compat_common.hpp"
 #include "compat_return.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 template <int Id>
 GPUCHECK_DETAIL_HIDDEN inline constexpr Library numberedLibrary{Id};
@@ -63,7 +63,7 @@ GPUCHECK_DETAIL_INLINE Undecided<F> undecided(const F& form, const char* key, co
   return {form, key, file, function};
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END
 
 #define GPUCHECK_DETAIL_POLICY_DEFAULT GPUCHECK_DETAIL_DEFAULT
 #define GPUCHECK_DETAIL_POLICY_THROW ::gpucheck::Throw

@@ -5,8 +5,7 @@
 #include "compat_common.hpp"
 #include "compat_return.hpp"
 
-namespace gpucheck {
-namespace detail {
+GPUCHECK_DETAIL_BEGIN
 
 struct Checked {
   int library;
@@ -40,8 +39,7 @@ GPUCHECK_DETAIL_INLINE Checked checked(int ofPlainInt, S status, const char* tex
   return {libraryOfStatus(ofPlainInt, status), asInt(status), text, file, line, function};
 }
 
-}  // namespace detail
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END
 
 #ifdef __cpp_exceptions
 #define GPUCHECK_DETAIL_DO_DEFAULT GPUCHECK_DETAIL_DO_THROW

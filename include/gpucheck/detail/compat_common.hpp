@@ -5,8 +5,7 @@
 #include "runtime.h"
 
 // NOLINTBEGIN(modernize-concat-nested-namespaces): C++11 reads this too
-namespace gpucheck {
-namespace detail {
+GPUCHECK_DETAIL_BEGIN
 
 namespace fallback {
 /// Loses to any other declaration: a host-only build may or may not have a stand-in for this.
@@ -16,8 +15,7 @@ GPUCHECK_DETAIL_INLINE int(cudaGetLastError)(Nothing... /*unused*/) noexcept {
 }
 }  // namespace fallback
 
-}  // namespace detail
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END
 // NOLINTEND(modernize-concat-nested-namespaces)
 
 #define GPUCHECK_DETAIL_PENDING()                 \

@@ -10,8 +10,7 @@
 
 // C++11 reads this too.
 // NOLINTBEGIN(modernize-*, readability-avoid-nested-conditional-operator)
-namespace gpucheck {
-namespace detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// Learns the function's result type by being converted to it. `Failed` has warn(), warnBlindly() and exit().
 template <class Failed>
@@ -139,8 +138,7 @@ struct Leave<Returns::nothing> {
   }
 };
 
-}  // namespace detail
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END
 // NOLINTEND(modernize-*, readability-avoid-nested-conditional-operator)
 
 #define GPUCHECK_DETAIL_RETURN_IF_FAILED(outcome, ...)                                                               \

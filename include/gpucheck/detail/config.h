@@ -3,6 +3,15 @@
 
 #include "../version.h"
 
+/* Open and close gpucheck and gpucheck::detail. The inline namespace has the major version, so that code compiled for
+ * one release cannot link with another. Clang does not look into it when a nested namespace is reopened by name. */
+/* clang-format off */
+#define GPUCHECK_DETAIL_BEGIN_PUBLIC namespace gpucheck { inline namespace v2 {
+#define GPUCHECK_DETAIL_END_PUBLIC } }
+#define GPUCHECK_DETAIL_BEGIN GPUCHECK_DETAIL_BEGIN_PUBLIC namespace detail {
+#define GPUCHECK_DETAIL_END } GPUCHECK_DETAIL_END_PUBLIC
+/* clang-format on */
+
 #define GPUCHECK_DETAIL_API __attribute__((visibility("default")))
 /* g++ would make an inline variable a unique symbol, and a plugin that has one can never be unloaded. */
 #define GPUCHECK_DETAIL_HIDDEN __attribute__((visibility("hidden")))

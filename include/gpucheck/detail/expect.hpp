@@ -6,7 +6,7 @@
 
 #include "../error.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 template <template <class, class> class ExpectedOf>
 struct ExpectPolicy {
@@ -20,4 +20,4 @@ struct ExpectPolicy {
   }
 };
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -7,7 +7,7 @@
 #include "../error.hpp"
 #include "../status.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// Where a check stands, and the call as written.
 struct Site {
@@ -79,4 +79,4 @@ GPUCHECK_DETAIL_API void warnOfBlindReturn(const Error& error) noexcept;
 GPUCHECK_DETAIL_API bool shouldInject(const char* expression) noexcept;
 GPUCHECK_DETAIL_API Error injectedError(const Site& site) noexcept;
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -6,7 +6,7 @@
 
 #include "failure.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 struct InjectionState {
   Failure failure;
@@ -20,4 +20,4 @@ GPUCHECK_DETAIL_API void install(InjectionState& plan) noexcept;
 GPUCHECK_DETAIL_API void uninstall(InjectionState& plan) noexcept;
 GPUCHECK_DETAIL_API std::size_t checksSeen(const InjectionState& plan) noexcept;
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

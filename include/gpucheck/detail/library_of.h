@@ -26,7 +26,7 @@ enum GpucheckDetailSigned { GPUCHECK_DETAIL_NEGATIVE = -1 };
 #elif __cplusplus >= 201103L
 
 extern "C++" {
-namespace gpucheck {
+GPUCHECK_DETAIL_BEGIN_PUBLIC
 
 #define GPUCHECK_DETAIL_OVERLOADS(id, Enum, vendorSuccess, guard, Type)              \
   enum class Enum;                                                                   \
@@ -56,7 +56,7 @@ constexpr int libraryOfStatus(int ofPlainInt, const S& /*status*/) {
 }
 
 }  // namespace detail
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END_PUBLIC
 }
 
 #endif

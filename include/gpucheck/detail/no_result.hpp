@@ -2,8 +2,9 @@
 // -Wuseless-cast.
 #pragma once
 
-namespace gpucheck {  // NOLINT(modernize-concat-nested-namespaces)
-namespace detail {
+#include "config.h"
+
+GPUCHECK_DETAIL_BEGIN
 
 struct NoResult {};
 struct Discard {};
@@ -20,8 +21,7 @@ Discard operator,(const T& /*result*/, Discard discard) {
 }
 #pragma GCC diagnostic pop
 
-}  // namespace detail
-}  // namespace gpucheck
+GPUCHECK_DETAIL_END
 
 /// The call's result, or a NoResult.
 #define GPUCHECK_DETAIL_RESULT(...) ((__VA_ARGS__), ::gpucheck::detail::NoResult{})

@@ -7,7 +7,7 @@
 #include "../error.hpp"
 #include "../status.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 template <class T>
 inline constexpr bool isPrinted =
@@ -28,4 +28,4 @@ std::string printed(const T& value) {
   }
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -9,7 +9,7 @@
 #include "render/kernel_arguments.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 // docs/locate.md states these.
@@ -184,4 +184,4 @@ void Cubin::explain(std::uint64_t address, Fault& fault) const {
   if (std::string kernel = kernelAt(address); !kernel.empty()) fault.kernel = std::move(kernel);
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

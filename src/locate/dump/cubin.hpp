@@ -12,7 +12,7 @@
 
 #include "model/fault.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 class Cubin {
  public:
@@ -49,4 +49,4 @@ class Cubin {
   bool linesAreReadable_ = true;
 };
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

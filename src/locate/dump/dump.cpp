@@ -6,7 +6,7 @@
 #include "locate/dump/cubin.hpp"
 #include "locate/dump/dump_file.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 // The leading fields of each table's rows.
@@ -214,4 +214,4 @@ Fault readDump(const std::string& path) try {
   throw DumpError(error.what());
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

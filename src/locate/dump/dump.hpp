@@ -6,7 +6,7 @@
 
 #include "model/fault.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// The file cannot be read, is no GPU core dump, is damaged, or records no fault. what() says which.
 class DumpError : public std::runtime_error {
@@ -16,4 +16,4 @@ class DumpError : public std::runtime_error {
 
 Fault readDump(const std::string& path);
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -9,7 +9,7 @@
 
 #include "locate/dump/dump.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 // docs/locate.md states these.
@@ -116,4 +116,4 @@ void DumpFile::read(void* into, std::uint64_t offset, std::uint64_t size) {
   }
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -12,7 +12,7 @@
 
 #include "platform/optional/dump_files.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// The section types that matter here, as numbered in the toolkit's cudacoredump.h.
 enum class Kind : std::uint32_t {
@@ -69,4 +69,4 @@ class DumpFile {
   std::vector<Section> sections_;
 };
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -4,7 +4,7 @@
 #include "platform/process.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 std::string globFor(std::string_view pattern, int process) {
@@ -37,4 +37,4 @@ bool isDumpToCome(std::string_view pattern, Microseconds since) {
   return contains(directory, "%") || isWritable(directory + ".");
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -7,7 +7,7 @@
 
 #include "platform/clock.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 inline constexpr const char* dumpFileVariable = "CUDA_COREDUMP_FILE";
 inline constexpr int anyProcess = 0;
@@ -18,4 +18,4 @@ std::vector<std::string> dumpsMatching(std::string_view pattern, int process, Mi
 /// False once this process has written a dump to its end, and if it cannot make a file there.
 bool isDumpToCome(std::string_view pattern, Microseconds since);
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -10,7 +10,7 @@
 #include "platform/process.hpp"
 #include "support/memory.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 constexpr const char* enableVariable = "CUDA_ENABLE_COREDUMP_ON_EXCEPTION";
@@ -82,4 +82,4 @@ void DumpPlace::cleanUp() const noexcept {
   removePath(directory_.c_str());
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

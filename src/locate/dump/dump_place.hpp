@@ -9,7 +9,7 @@
 #include "model/fault.hpp"
 #include "platform/clock.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// The variables that keep a dump small and the process alive, for a release of the driver, or 0 if it is not known.
 std::vector<std::pair<const char*, const char*>> dumpSettings(long release, bool isLight);
@@ -42,4 +42,4 @@ class DumpPlace {
   Microseconds since_ = fileTime();
 };
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 /// Or a query would break another thread's stream capture.
@@ -215,4 +215,4 @@ int Fence::drainCurrent() noexcept {
   return fault != 0 ? fault : faultCodeIn(contextHealth(driver_));
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -12,7 +12,7 @@
 #include "evidence/driver_api.hpp"
 #include "platform/threads.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// The defaults rest on an H100, where a fault holds its kernel up for at least 5 ms, and the driver loads its dump
 /// writer about 1 ms after that.
@@ -108,4 +108,4 @@ class Fence {
   std::array<Watch, 64> watches_;
 };
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

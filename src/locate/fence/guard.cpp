@@ -19,7 +19,7 @@
 #include "support/memory.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 enum class Role { none, lookUp, streamWait, eventWait, otherWait, destroy, retain, release };
@@ -234,4 +234,4 @@ const Guard& guardOfProcess() noexcept {
   return guard;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -4,7 +4,9 @@
 // redirects dlsym, those pointers, and direct imports of the driver's functions.
 #pragma once
 
-namespace gpucheck::detail {
+#include <gpucheck/detail/config.h>
+
+GPUCHECK_DETAIL_BEGIN
 
 struct Guard {
   /// Until this is called, every call passes straight through. If the process aborts, the guard waits for any dump and
@@ -21,4 +23,4 @@ struct Guard {
 /// The process's one guard, which the first call installs. Call it while a module is being loaded.
 const Guard& guardOfProcess() noexcept;
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -21,7 +21,7 @@
 #include "policy/handler.hpp"
 #include "support/memory.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 struct State {
@@ -174,10 +174,9 @@ __attribute__((constructor(102))) void startLocator() {
 }
 
 }  // namespace
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END
 
 bool gpucheck::locateFaults(Dumps dumps) noexcept { return detail::service->turnOn(dumps == Dumps::keep); }
 
-// Checks compiled against the headers of 1.0 call these around a wait, which is guarded by now.
-extern "C" GPUCHECK_DETAIL_API int gpucheckDetailAwaitLateFault(int /*deviceIsIdle*/) { return 0; }
-extern "C" GPUCHECK_DETAIL_API int gpucheckDetailDrainDevices() { return 0; }
+/// What keep.c refers to.
+extern "C" GPUCHECK_DETAIL_API const char gpucheckDetailLocatorAnchor = 0;

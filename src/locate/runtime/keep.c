@@ -1,5 +1,5 @@
 /* A linker drops a library that nothing refers to, and --undefined alone does not hold a shared one. The packages pull
  * in this object by name, and it refers to gpucheck-locate. */
-int gpucheckDetailDrainDevices(void);
+extern const char gpucheckDetailLocatorAnchor;
 
-int (*const gpucheckKeepLocate)(void) = gpucheckDetailDrainDevices;
+const char* const gpucheckKeepLocate = &gpucheckDetailLocatorAnchor;

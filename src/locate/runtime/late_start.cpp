@@ -4,7 +4,7 @@
 #include "platform/files.hpp"
 #include "platform/modules.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 cu::Api loadedApi() noexcept {
@@ -46,4 +46,4 @@ bool hasDumpWriter() {
          isModuleLoaded("libcudadebugger");
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -16,7 +16,7 @@
 #include "platform/clock.hpp"
 #include "platform/optional/dump_files.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 sigset_t setOf(int signal) noexcept {
@@ -134,4 +134,4 @@ void endLike(int waitStatus) {
   std::exit(128 + signal);
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

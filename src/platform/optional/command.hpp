@@ -1,9 +1,11 @@
 // Runs a command as if the user had: the same streams, signals and exit status.
 #pragma once
 
+#include <gpucheck/detail/config.h>
+
 #include <string>
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// Runs the command and returns its wait status. It is killed if this process is. Throws std::system_error if it cannot
 /// be started.
@@ -15,4 +17,4 @@ int runCommand(char* const* command);
 /// The directory of this program's file.
 std::string programDirectory();
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -17,7 +17,7 @@
 #include "platform/files.hpp"
 #include "support/text.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 InputFile::InputFile(const std::string& path) : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
   if (descriptor_ < 0) throw std::runtime_error(std::strerror(errno));
@@ -90,4 +90,4 @@ bool isWritable(const std::string& path) noexcept { return access(path.c_str(), 
 
 void removePath(const char* path) noexcept { std::remove(path); }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

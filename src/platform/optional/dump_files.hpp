@@ -7,7 +7,7 @@
 
 #include "platform/clock.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// A regular file, open for reading. Everything here throws std::runtime_error with the reason.
 class InputFile {
@@ -42,4 +42,4 @@ bool isWritable(const std::string& path) noexcept;
 /// Removes a file, or a directory that is empty.
 void removePath(const char* path) noexcept;
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -1,6 +1,8 @@
 // Work at exit, with more than atexit offers.
 #pragma once
 
+#include <gpucheck/detail/config.h>
+
 #include <cstdlib>
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the C library's names
@@ -8,7 +10,7 @@ extern "C" int __cxa_thread_atexit_impl(void (*function)(void*), void* argument,
 extern "C" void* __dso_handle __attribute__((visibility("hidden")));
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// Runs `function` when this thread ends or calls exit: in the latter case, before every atexit handler.
 inline void atThreadExit(void (*function)(void*)) noexcept {
@@ -18,4 +20,4 @@ inline void atThreadExit(void (*function)(void*)) noexcept {
 /// As atexit, and `function` is told the exit code.
 inline void atExitWithCode(void (*function)(int, void*)) noexcept { on_exit(function, nullptr); }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

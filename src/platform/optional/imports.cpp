@@ -13,7 +13,7 @@
 #include "platform/modules.hpp"
 
 // NOLINTBEGIN(performance-no-int-to-ptr): ELF gives addresses as numbers
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 namespace {
 
 using Lookup = void* (*)(void*, const char*) noexcept;
@@ -174,5 +174,5 @@ void* resolveImport(const char* name, const char* importer, bool ownLibrariesFir
   return global != nullptr ? global : own;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END
 // NOLINTEND(performance-no-int-to-ptr)

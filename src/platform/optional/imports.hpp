@@ -1,7 +1,9 @@
 // Sends other modules' calls of chosen functions elsewhere, whether they import a function or ask dlsym for it.
 #pragma once
 
-namespace gpucheck::detail {
+#include <gpucheck/detail/config.h>
+
+GPUCHECK_DETAIL_BEGIN
 
 struct Import {
   const char* name;
@@ -27,4 +29,4 @@ void* resolveImport(const char* name, const char* importer, bool ownLibrariesFir
 /// dlsym, with the redirection applied. For a preloaded library to stand in for it with.
 extern "C" void* gpucheckRedirectingDlsym(void* handle, const char* name);
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -13,7 +13,7 @@
 
 #include "platform/symbols.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// The start of the first mapping whose line in /proc/self/maps has `name`, or null.
 inline void* mappingNamed(const char* name) noexcept {
@@ -44,4 +44,4 @@ T& onePerProcess(const char* name, T& own) noexcept {
   return *address;
 }
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -11,7 +11,7 @@
 
 #include "platform/clock.hpp"
 
-namespace gpucheck::detail {
+GPUCHECK_DETAIL_BEGIN
 
 /// Orders the events of all threads, at a fraction of the cost of a clock.
 inline std::uint64_t ticks() noexcept {
@@ -61,4 +61,4 @@ class MemoryProbe {
   int ends_[2] = {-1, -1};
 };
 
-}  // namespace gpucheck::detail
+GPUCHECK_DETAIL_END

@@ -1,7 +1,10 @@
 // What each wrapper is made of. Hundreds of sources include this, so it includes nothing.
 #pragma once
 
-namespace gpucheck::detail::trace {
+#include <gpucheck/detail/config.h>
+
+GPUCHECK_DETAIL_BEGIN
+namespace trace {
 
 /// Any argument but the two structs below travels in one register or stack slot, whatever its type. So the wrappers
 /// need no vendor's header, and only the signature says which of the bits count.
@@ -99,7 +102,8 @@ struct Passed<false, true> {
   using Type = UniqueId;
 };
 
-}  // namespace gpucheck::detail::trace
+}  // namespace trace
+GPUCHECK_DETAIL_END
 
 /// How the parameter with this declaration is passed.
 #define PASSED(declaration) Passed<opensWith(declaration, "dim3 "), opensWith(declaration, "ncclUniqueId ")>::Type
