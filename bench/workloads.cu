@@ -143,9 +143,10 @@ void timeWorkloads(float* x, int rounds, double startUp) {
 
 /// A tight loop of launches and waits, whose last launch faults. Which wait tells, and how late?
 void measureWindow(float* data, const std::string& wait) {
-  const auto succeeds = [&] {
+  const auto succeeds = [&]() -> bool {
     if (wait == "device") return GPUCHECK_WARN(cudaDeviceSynchronize());
-    return wait == "stream" ? GPUCHECK_WARN(cudaStreamSynchronize(nullptr)) : cudaDeviceSynchronize() == cudaSuccess;
+    if (wait == "stream") return GPUCHECK_WARN(cudaStreamSynchronize(nullptr));
+    return cudaDeviceSynchronize() == cudaSuccess;
   };
   for (int i = 0; i < 1000; ++i) {
     store<<<1, 1>>>(data, 0);

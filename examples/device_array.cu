@@ -3,6 +3,10 @@
 #include <cublas_v2.h>
 #include <cufft.h>
 #include <curand.h>
+
+// Without these, both families would exit.
+#define GPUCHECK_ACTION_FOR_CHECK_CUDA return
+#define GPUCHECK_ACTION_FOR_CUDA_RT_CALL warn
 #include <gpucheck/compat.h>
 
 #include <cmath>

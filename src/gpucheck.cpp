@@ -1,10 +1,12 @@
 // The core library as one unit, in the order of its layers. This is the only list of its sources.
 // NOLINTBEGIN(bugprone-suspicious-include)
 // clang-format off
+#include "platform/buffers.cpp"
 #include "platform/files.cpp"
 #include "platform/helper.cpp"
 #include "platform/process.cpp"
-#include "platform/streams.cpp"
+#include "platform/stderr.cpp"
+#include "platform/teardown.cpp"
 
 #include "status/categories.cpp"
 #include "status/functions.cpp"
@@ -39,6 +41,7 @@
 #include "render/text.cpp"
 #include "render/writer.cpp"
 
+#include "error/backlog.cpp"
 #include "error/error.cpp"
 #include "error/output.cpp"
 #include "error/record.cpp"

@@ -9,12 +9,11 @@ from harness import has_gpu
 
 SUITES = ("unit", "process", "compile", "released", "toolkit", "gpu", "packages")
 # These build programs of their own, without the build's flags.
-COMPILE = {"test_compilers", "test_mpi", "test_hosts", "test_actions"}
+COMPILE = {"test_compilers", "test_mpi", "test_hosts", "test_actions", "test_crossings"}
 ALLOWED_SKIPS = (
     "no GPU",
     "the sanitizers' own allocators",
     "ThreadSanitizer has nothing to find in one thread",
-    "ThreadSanitizer's abort flushes stdout itself",
     "a sanitizer needs more stack",
     "a sanitizer decides which addresses can be mapped",
 )

@@ -3,6 +3,27 @@
 
 #include "detail/check.hpp"
 
+GPUCHECK_DETAIL_BEGIN
+
+template <class T>
+struct NotAStatus {
+  static_assert(!isStatus<T> && !std::is_base_of_v<Form, T> && !std::is_same_v<T, std::error_code>,
+                "gpucheck: a status is true when it is a failure, so this assertion would pass one. Use "
+                "GPUCHECK(call), or compare the status with its success.");
+};
+
+// A scalar goes by value, since it may be a bit-field, or a constant that has no address on the device.
+template <class T, std::enable_if_t<!std::is_class_v<T>, int> = 0>
+GPUCHECK_DETAIL_ANYWHERE GPUCHECK_DETAIL_INLINE constexpr T asCondition(T value, NotAStatus<T> /*unused*/ = {}) {
+  return value;
+}
+template <class T, class Bare = std::decay_t<T>, std::enable_if_t<std::is_class_v<Bare>, int> = 0>
+GPUCHECK_DETAIL_ANYWHERE GPUCHECK_DETAIL_INLINE constexpr T&& asCondition(T&& value, NotAStatus<Bare> /*unused*/ = {}) {
+  return static_cast<T&&>(value);
+}
+
+GPUCHECK_DETAIL_END
+
 #ifdef __CUDA_ARCH__
 
 #include <stdio.h>
@@ -37,7 +58,7 @@ __host__ __device__ std::enable_if_t<std::is_class_v<T>, const char*> deviceText
 GPUCHECK_DETAIL_END
 
 #define GPUCHECK_DETAIL_ASSERT(text, condition, print)                                             \
-  ((condition) ? void()                                                                            \
+  (::gpucheck::detail::asCondition(condition) ? void()                                             \
    : ::gpucheck::detail::isFirstToFail()                                                           \
        ? (static_cast<void>(print), __assert_fail(text, __FILE__, __LINE__, __builtin_FUNCTION())) \
        : ::gpucheck::detail::awaitStop())
@@ -57,7 +78,7 @@ GPUCHECK_DETAIL_END
 #endif
 
 #define GPUCHECK_DETAIL_ASSERT(condition, error)                                               \
-  (GPUCHECK_DETAIL_UNLIKELY(!(condition))                                                      \
+  (GPUCHECK_DETAIL_UNLIKELY(!::gpucheck::detail::asCondition(condition))                       \
        ? GPUCHECK_DETAIL_ON_HOST(::gpucheck::detail::stopWith<GPUCHECK_DETAIL_DEFAULT>(error)) \
        : void())
 #define GPUCHECK_DETAIL_ASSERT_BARE(text, condition) GPUCHECK_DETAIL_ASSERT_TEXT(text, condition, "")

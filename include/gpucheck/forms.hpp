@@ -6,7 +6,7 @@
 
 #include "detail/arguments.hpp"
 #include "detail/check.hpp"
-#include "detail/no_result.hpp"
+#include "detail/launch.hpp"
 
 GPUCHECK_DETAIL_BEGIN_PUBLIC
 namespace detail {
@@ -43,29 +43,6 @@ struct [[nodiscard]] ZeroPivot : Plain<S> {
     const bool isPivot = static_cast<CusparseStatus>(this->value) == CusparseStatus::zeroPivot;
     return isPivot ? zeroPivotError(position, site) : Plain<S>::error(site);
   }
-};
-
-/// Made before a launch and asked after it, so that each error is laid at the right door.
-class Launch {
- public:
-  GPUCHECK_DETAIL_INLINE Launch(const char* key, const char* file, const char* function) noexcept
-      : key_(key), file_(file), function_(function), origin_(launchOrigin()) {
-    if (const int pending = gpucheckDetailTakePending(); GPUCHECK_DETAIL_UNLIKELY(pending != 0))
-      warnOfPending(pending, gpucheckDetailPeekPending(), Site(key, file, function));
-  }
-
-  GPUCHECK_DETAIL_INLINE Outcome<CudaStatus> outcome(int /*sequencesTheLaunch*/) const noexcept {
-    const int status = gpucheckDetailTakePending();
-    if (GPUCHECK_DETAIL_UNLIKELY(status != 0))
-      return {{}, static_cast<CudaStatus>(status), runtimeError(status, origin_, Site(key_, file_, function_))};
-    return {{}, CudaStatus::success};
-  }
-
- private:
-  const char* key_;
-  const char* file_;
-  const char* function_;
-  Origin origin_;
 };
 
 template <class O, class AddMessage>
@@ -114,21 +91,3 @@ detail::ZeroPivot<S> zeroPivot(S status, Index& position) noexcept {
 }
 
 GPUCHECK_DETAIL_END_PUBLIC
-
-/// A kernel launch. Warns of an error that was already pending, and does not synchronise.
-#define GPUCHECK_LAUNCHED(...) GPUCHECK_DETAIL_LAUNCHED(#__VA_ARGS__, __VA_ARGS__)
-/// A call with the caller's text, which is evaluated only on failure.
-#define GPUCHECK_NOTED(message, ...) GPUCHECK_DETAIL_NOTED(#__VA_ARGS__, (message), __VA_ARGS__)
-/// A function and its arguments, whose values go into the report.
-#define GPUCHECK_ARGS(...) GPUCHECK_DETAIL_ARGS(#__VA_ARGS__, __VA_ARGS__)
-
-#define GPUCHECK_DETAIL_LAUNCHED(text, ...) \
-  GPUCHECK_DETAIL_SKIPPABLE(                \
-      text, ::gpucheck::detail::Launch(GPUCHECK_DETAIL_SITE(text)).outcome((GPUCHECK_DETAIL_DISCARD(__VA_ARGS__), 0)))
-
-#define GPUCHECK_DETAIL_NOTED(text, message, ...)                                                          \
-  ::gpucheck::detail::noted(                                                                               \
-      ::gpucheck::detail::settle(GPUCHECK_DETAIL_EVALUATE(text, __VA_ARGS__), GPUCHECK_DETAIL_SITE(text)), \
-      [&](const ::gpucheck::Error& gpucheckError) {                                                        \
-        return ::gpucheck::detail::withMessage(gpucheckError, ::gpucheck::detail::textOf(message));        \
-      })

@@ -41,9 +41,25 @@ GPUCHECK_DETAIL_INLINE auto checkAndYield(const F& form, T&& value, Location whe
   }
 }
 
+template <class S, class Number>
+GPUCHECK_DETAIL_INLINE S numbered(const Number& status) noexcept {
+  static_assert(!isStatus<Number> || std::is_same_v<Number, S> || (idOf<S> != 0 && idOf<Number> == idOf<S>),
+                "gpucheck: this status has not lost its type, and is another library's. Use nothingIfOk.");
+  static_assert(Refused<Number>::value || (std::is_convertible_v<Number, int> && !std::is_floating_point_v<Number>),
+                "gpucheck: checkStatus takes a status's number.");
+  return static_cast<S>(static_cast<int>(status));
+}
+
+/// A policy that only reports needs no onSuccess to serve fail.
+template <class Policy>
+inline constexpr bool failMustBeUsed =
+    returns<Policy> ? mustBeUsed<Policy> : carriesFailure<decltype(Policy::onFailure(std::declval<Error>()))>;
+
 }  // namespace detail
 
-template <class Policy = GPUCHECK_DETAIL_DEFAULT, class S>
+// A function whose result can carry the failure has a second overload, which must be used.
+
+template <class Policy = GPUCHECK_DETAIL_DEFAULT, class S, std::enable_if_t<!detail::mustBeUsed<Policy>, int> = 0>
 GPUCHECK_DETAIL_INLINE auto nothingIfOk(const S& status, Location where = Location::current()) {
   const auto form = detail::received(status, where);
   if constexpr (detail::neverReturns<Policy>) {
@@ -51,6 +67,11 @@ GPUCHECK_DETAIL_INLINE auto nothingIfOk(const S& status, Location where = Locati
   } else {
     return detail::check<Policy>(form, where.line(), where.file(), where.function());
   }
+}
+
+template <class Policy, class S, std::enable_if_t<detail::mustBeUsed<Policy>, int> = 0>
+[[nodiscard]] GPUCHECK_DETAIL_INLINE auto nothingIfOk(const S& status, Location where = Location::current()) {
+  return detail::check<Policy>(detail::received(status, where), where.line(), where.file(), where.function());
 }
 
 /// Yields `value` as the call left it: `resultIfOk(cudaGetDeviceCount(&n), n)`. Copies it, or moves a move-only one.
@@ -68,20 +89,26 @@ template <class Policy = GPUCHECK_DETAIL_DEFAULT, class S, class T>
 template <class T, class Policy = GPUCHECK_DETAIL_DEFAULT, class Fn>
 [[nodiscard]] GPUCHECK_DETAIL_INLINE auto resultOf(Fn&& fn, Location where = Location::current()) {
   T value{};
+  const auto call = [&] { return detail::asForm(GPUCHECK_DETAIL_OPERAND(std::forward<Fn>(fn)(&value))); };
 #ifdef GPUCHECK_TESTING
   const auto form = detail::shouldInject("") ? detail::Injected{{where.line(), where.file(), where.function()}}
-                                             : detail::settle(detail::asForm(std::forward<Fn>(fn)(&value)),
-                                                              where.line(), where.file(), where.function());
+                                             : detail::settle(call(), where.line(), where.file(), where.function());
 #else
-  const auto form = detail::asForm(std::forward<Fn>(fn)(&value));
+  const auto form = call();
 #endif
   return detail::checkAndYield<Policy>(form, std::move(value), where);
 }
 
 /// Checks a status that has lost its type: `checkStatus<CusparseStatus>(ierr)`.
-template <class S, class Policy = GPUCHECK_DETAIL_DEFAULT>
-GPUCHECK_DETAIL_INLINE auto checkStatus(int status, Location where = Location::current()) {
-  return nothingIfOk<Policy>(static_cast<S>(status), where);
+template <class S, class Policy = GPUCHECK_DETAIL_DEFAULT, class Number,
+          std::enable_if_t<!detail::mustBeUsed<Policy>, int> = 0>
+GPUCHECK_DETAIL_INLINE auto checkStatus(const Number& status, Location where = Location::current()) {
+  return nothingIfOk<Policy>(detail::numbered<S>(status), where);
+}
+
+template <class S, class Policy, class Number, std::enable_if_t<detail::mustBeUsed<Policy>, int> = 0>
+[[nodiscard]] GPUCHECK_DETAIL_INLINE auto checkStatus(const Number& status, Location where = Location::current()) {
+  return nothingIfOk<Policy>(detail::numbered<S>(status), where);
 }
 
 /// Raises the caller's own error.
@@ -90,9 +117,14 @@ template <class Policy = GPUCHECK_DETAIL_DEFAULT, std::enable_if_t<detail::never
   detail::stopWith<Policy>(detail::userError(message, {where.line(), where.file(), where.function()}));
 }
 
-/// Under an expected policy the result converts to any Expected<T>: `return fail<Expect>("no such grid");`
-template <class Policy, std::enable_if_t<!detail::neverReturns<Policy>, int> = 0>
+template <class Policy, std::enable_if_t<!detail::neverReturns<Policy> && !detail::failMustBeUsed<Policy>, int> = 0>
 auto fail(std::string_view message, Location where = Location::current()) {
+  return Policy::onFailure(detail::userError(message, {where.line(), where.file(), where.function()}));
+}
+
+/// Under an expected policy the result converts to any Expected<T>: `return fail<Expect>("no such grid");`
+template <class Policy, std::enable_if_t<!detail::neverReturns<Policy> && detail::failMustBeUsed<Policy>, int> = 0>
+[[nodiscard]] auto fail(std::string_view message, Location where = Location::current()) {
   return Policy::onFailure(detail::userError(message, {where.line(), where.file(), where.function()}));
 }
 

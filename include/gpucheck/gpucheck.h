@@ -3,8 +3,8 @@
 
 #include "detail/config.h"
 #include "detail/hooks.h"
-#include "detail/library_of.h"
 #include "detail/runtime.h"
+#include "detail/status_of.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -46,62 +46,67 @@ GPUCHECK_DETAIL_API GpucheckAbortHook gpucheckSetAbortHook(GpucheckAbortHook hoo
 GPUCHECK_DETAIL_API void gpucheckSetReportHandler(GpucheckReportHandler handler, void* user);
 
 enum GpucheckDetailAction {
-  GPUCHECK_DETAIL_DO_WARN,
   GPUCHECK_DETAIL_DO_ABORT,
   GPUCHECK_DETAIL_DO_EXIT,
   GPUCHECK_DETAIL_DO_THROW,
-  GPUCHECK_DETAIL_DO_EXPLAIN,
-  GPUCHECK_DETAIL_DO_RETURN /* warn, for a macro that will return EXIT_FAILURE as a type that it cannot see */
+  GPUCHECK_DETAIL_DO_WARN,
+  /* These leave a call's error pending, as the macros that they serve did. */
+  GPUCHECK_DETAIL_DO_CONTINUE,
+  GPUCHECK_DETAIL_DO_RETURN,
+  GPUCHECK_DETAIL_DO_EXPLAIN
 };
 
-GPUCHECK_DETAIL_API void gpucheckDetailAct(enum GpucheckDetailAction action, int library, int status,
-                                           int runtimeVersion, const char* message, const char* expression,
-                                           const char* file, int line, const char* function);
+enum GpucheckDetailOrigin { GPUCHECK_DETAIL_OF_CALL, GPUCHECK_DETAIL_OF_LAUNCH, GPUCHECK_DETAIL_BEFORE_LAUNCH };
+
+GPUCHECK_DETAIL_API void gpucheckDetailAct(enum GpucheckDetailAction action, enum GpucheckDetailOrigin origin,
+                                           int library, int status, int runtimeVersion, const char* message,
+                                           const char* expression, const char* file, int line, const char* function);
 
 #ifdef __cplusplus
 }
-#endif
-
-#ifdef __cplusplus
-#define GPUCHECK_DETAIL_INT(...) ::gpucheck::detail::asInt((__VA_ARGS__))
-
-extern "C++" {
-GPUCHECK_DETAIL_BEGIN
-
-// A cast in the macro would draw -Wuseless-cast for an int.
-template <class S>
-GPUCHECK_DETAIL_INLINE int asInt(const S& status) {
-  return static_cast<int>(status);
-}
-
-GPUCHECK_DETAIL_END
-}
-#else
-#define GPUCHECK_DETAIL_INT(...) ((int)(__VA_ARGS__))
 #endif
 
 /* NOLINTBEGIN(readability-implicit-bool-conversion): C reads this too */
-static inline int gpucheckDetailCheck(enum GpucheckDetailAction action, int library, int status, const char* message,
-                                      const char* expression, const char* file, int line, const char* function) {
+__attribute__((cold, noinline, unused)) static void gpucheckDetailFail(enum GpucheckDetailAction action,
+                                                                       enum GpucheckDetailOrigin origin, int library,
+                                                                       int status, const char* message,
+                                                                       const char* expression, const char* file,
+                                                                       int line, const char* function) {
   int runtimeVersion = 0;
-  if (status == 0) return 1;
   if (library == GPUCHECK_LIBRARY_CUDA) {
+    /* Without a driver, an error is pending for good, and no call left it. */
+    if (origin == GPUCHECK_DETAIL_BEFORE_LAUNCH && gpucheckDetailPeekPending() == status)
+      origin = GPUCHECK_DETAIL_OF_LAUNCH;
     runtimeVersion = gpucheckDetailRuntimeVersionFor(status);
-    if (action != GPUCHECK_DETAIL_DO_EXPLAIN) gpucheckDetailClearPending(status);
+    if (action <= GPUCHECK_DETAIL_DO_WARN || origin != GPUCHECK_DETAIL_OF_CALL) gpucheckDetailClearPending(status);
   }
-  gpucheckDetailAct(action, library, status, runtimeVersion, message, expression, file, line, function);
-  return 0;
+  gpucheckDetailAct(action, origin, library, status, runtimeVersion, message, expression, file, line, function);
 }
 
-static GPUCHECK_DETAIL_INLINE int gpucheckDetailPasses(enum GpucheckDetailAction action, int library, int status,
-                                                       const char* expression, const char* file, int line,
-                                                       const char* function) {
-  return status == 0 || gpucheckDetailCheck(action, library, status, "", expression, file, line, function);
+/* `named` is the library of a status whose type is a plain integer. Under CONTINUE, the result is always to go on. */
+static GPUCHECK_DETAIL_INLINE enum GpucheckDetailPassed gpucheckDetailCheck(
+    enum GpucheckDetailAction action, enum GpucheckDetailOrigin origin, int named, struct GpucheckDetailStatus status,
+    const char* message, const char* expression, const char* file, int line, const char* function) {
+  const int library = status.library != GPUCHECK_DETAIL_PLAIN_INTEGER ? status.library : named;
+  /* What the caller's own macro stops for is explained, even if it is only a warning. */
+  const int judge = action != GPUCHECK_DETAIL_DO_EXPLAIN ? library : 0;
+  if (!GPUCHECK_DETAIL_UNLIKELY(GPUCHECK_DETAIL_IS_FAILURE(judge, status.number))) return GPUCHECK_DETAIL_PASSED;
+  gpucheckDetailFail(action, origin, library, status.number, message, expression, file, line, function);
+  if (action < GPUCHECK_DETAIL_DO_WARN) __builtin_unreachable();
+  return action == GPUCHECK_DETAIL_DO_CONTINUE ? GPUCHECK_DETAIL_PASSED : GPUCHECK_DETAIL_FAILED;
 }
 
-static GPUCHECK_DETAIL_INLINE enum GpucheckDetailAction gpucheckDetailActionOf(GpucheckAction action) {
-  if (action == GPUCHECK_ACTION_WARN) return GPUCHECK_DETAIL_DO_WARN;
-  return action == GPUCHECK_ACTION_EXIT ? GPUCHECK_DETAIL_DO_EXIT : GPUCHECK_DETAIL_DO_ABORT;
+static GPUCHECK_DETAIL_INLINE enum GpucheckDetailPassed gpucheckDetailStatus(GpucheckAction action,
+                                                                             GpucheckLibrary library,
+                                                                             struct GpucheckDetailStatus status,
+                                                                             const char* operation, const char* file,
+                                                                             int line, const char* function) {
+  enum GpucheckDetailAction chosen = GPUCHECK_DETAIL_DO_ABORT;
+  if (action == GPUCHECK_ACTION_WARN) chosen = GPUCHECK_DETAIL_DO_WARN;
+  if (action == GPUCHECK_ACTION_EXIT) chosen = GPUCHECK_DETAIL_DO_EXIT;
+  if (status.library == 0) status.library = GPUCHECK_DETAIL_PLAIN_INTEGER; /* the caller says whose enum it is */
+  return gpucheckDetailCheck(chosen, GPUCHECK_DETAIL_OF_CALL, GPUCHECK_DETAIL_TO_INT(library), status, "", operation,
+                             file, line, function);
 }
 
 /* Returns 1 if `status` is success. Otherwise it diagnoses, reports and acts, and returns 0 if it returns. `operation`
@@ -109,16 +114,18 @@ static GPUCHECK_DETAIL_INLINE enum GpucheckDetailAction gpucheckDetailActionOf(G
 static GPUCHECK_DETAIL_INLINE int gpucheckStatus(GpucheckAction action, GpucheckLibrary library, int status,
                                                  const char* operation, const char* file, int line,
                                                  const char* function) {
-  if (library == GPUCHECK_LIBRARY_NPP && status > 0) return 1; /* a warning */
-  return gpucheckDetailPasses(gpucheckDetailActionOf(action), GPUCHECK_DETAIL_INT(library), status, operation, file,
-                              line, function);
+  return gpucheckDetailStatus(action, library, gpucheckDetailTyped(0, status), operation, file, line, function);
 }
 /* NOLINTEND(readability-implicit-bool-conversion) */
 
+/* A call of it by name sees the status's type. NOLINTNEXTLINE(readability-identifier-naming) */
+#define gpucheckStatus(action, library, status, operation, file, line, function) \
+  gpucheckDetailStatus(action, library, GPUCHECK_DETAIL_STATUS(status), operation, file, line, function)
+
 /* gpucheckStatus with the call's text and place: GPUCHECK_C(GPUCHECK_ACTION_ABORT, GPUCHECK_LIBRARY_CUDA, call). */
-#define GPUCHECK_C(action, library, ...)                                                                      \
-  gpucheckStatus(action, library, (gpucheckDetailBeforeCall(#__VA_ARGS__), GPUCHECK_DETAIL_INT(__VA_ARGS__)), \
-                 #__VA_ARGS__, __FILE__, __LINE__, __func__)
+#define GPUCHECK_C(action, library, ...)                                                                               \
+  gpucheckDetailStatus(action, library, (gpucheckDetailBeforeCall(#__VA_ARGS__), GPUCHECK_DETAIL_STATUS(__VA_ARGS__)), \
+                       #__VA_ARGS__, __FILE__, __LINE__, __func__)
 
 /* For a check macro of your own, in place of its fprintf: reports a failed status and does nothing else. The status's
  * type picks the library. `text` is the call as written. */
@@ -126,25 +133,6 @@ static GPUCHECK_DETAIL_INLINE int gpucheckStatus(GpucheckAction action, Gpucheck
 /* The same, for a function that is given the place. */
 #define GPUCHECK_EXPLAIN_AT(status, text, file, line) GPUCHECK_DETAIL_EXPLAIN(status, text, file, line, "")
 
-#ifndef __cplusplus
-#define GPUCHECK_DETAIL_EXPLAIN(status, ...)                                                                    \
-  ((void)gpucheckDetailPasses(GPUCHECK_DETAIL_DO_EXPLAIN, GPUCHECK_DETAIL_LIBRARY_OF(0, status), (int)(status), \
-                              __VA_ARGS__))
-#else
-#define GPUCHECK_DETAIL_EXPLAIN ::gpucheck::detail::explainStatus
-
-extern "C++" {
-GPUCHECK_DETAIL_BEGIN
-
-#if __cplusplus >= 201103L
-template <class S>
-GPUCHECK_DETAIL_INLINE void explainStatus(S status, const char* text, const char* file, int line,
-                                          const char* function) {
-  gpucheckDetailPasses(GPUCHECK_DETAIL_DO_EXPLAIN, libraryOfStatus(0, status), asInt(status), text, file, line,
-                       function);
-}
-#endif
-
-GPUCHECK_DETAIL_END
-}
-#endif
+#define GPUCHECK_DETAIL_EXPLAIN(status, ...)                                                          \
+  GPUCHECK_DETAIL_TO_VOID(gpucheckDetailCheck(GPUCHECK_DETAIL_DO_EXPLAIN, GPUCHECK_DETAIL_OF_CALL, 0, \
+                                              GPUCHECK_DETAIL_STATUS(status), "", __VA_ARGS__))

@@ -21,6 +21,12 @@
 #include "status.hpp"
 #endif
 
+// So that the warning of a dropped result has the caller's line. See detail/macros.hpp.
+#pragma GCC system_header
+// clang-format off
+# 28 __FILE__
+// clang-format on
+
 // Each macro quotes the call itself. One level further down, cublasCreate(NULL) would read cublasCreate_v2(__null).
 
 /// Under the default policy: GPUCHECK_POLICY if defined, otherwise Throw, or Abort when exceptions are off.
@@ -36,6 +42,14 @@
 #define GPUCHECK_TRY(...) GPUCHECK_DETAIL_TRY(GPUCHECK_DETAIL_UNIQUE(__COUNTER__), #__VA_ARGS__, __VA_ARGS__)
 /// The same for an Expected<T>, and yields its T otherwise: `auto plan = GPUCHECK_TRY_VALUE(makePlan(n));`.
 #define GPUCHECK_TRY_VALUE(...) GPUCHECK_DETAIL_TRY_VALUE(GPUCHECK_DETAIL_UNIQUE(__COUNTER__), __VA_ARGS__)
+
+// The forms that are macros.
+/// A kernel launch fails also if an error was already pending. It does not synchronise.
+#define GPUCHECK_LAUNCHED(...) GPUCHECK_DETAIL_LAUNCHED(#__VA_ARGS__, __VA_ARGS__)
+/// A call with the caller's text, which is evaluated only on failure.
+#define GPUCHECK_NOTED(message, ...) GPUCHECK_DETAIL_NOTED(#__VA_ARGS__, (message), __VA_ARGS__)
+/// A function and its arguments, whose values go into the report.
+#define GPUCHECK_ARGS(...) GPUCHECK_DETAIL_ARGS(#__VA_ARGS__, __VA_ARGS__)
 
 /// GPUCHECK_LAUNCHED, GPUCHECK_NOTED and GPUCHECK_ARGS under the default policy.
 #define GPUCHECK_LAUNCH(...) GPUCHECK_DETAIL_CHECK_FORM(GPUCHECK_DETAIL_LAUNCHED(#__VA_ARGS__, __VA_ARGS__))

@@ -6,6 +6,7 @@
 
 #include <type_traits>
 
+#include "detail/operand.hpp"
 #include "error.hpp"
 
 GPUCHECK_DETAIL_BEGIN_PUBLIC
@@ -29,7 +30,7 @@ struct Exit {
 
 /// Reports and carries on. The check yields true on success.
 struct Warn {
-  static constexpr bool onSuccess() noexcept { return true; }
+  static constexpr detail::Passed onSuccess() noexcept { return detail::Passed{true}; }
   GPUCHECK_DETAIL_API static bool onFailure(const Error& error) noexcept;
 };
 
@@ -49,6 +50,32 @@ template <class Policy, class T, class = void>
 inline constexpr bool returnsValue = false;
 template <class Policy, class T>
 inline constexpr bool returnsValue<Policy, T, std::void_t<decltype(Policy::onSuccess(std::declval<T>()))>> = true;
+
+/// Whether a check's result is all that tells of a failure. Warn has reported it by then.
+template <class Result>
+inline constexpr bool carriesFailure = !std::is_void_v<Result> && !std::is_same_v<Result, Passed>;
+template <class Policy, class = void>
+inline constexpr bool mustBeUsed = false;
+template <class Policy>
+inline constexpr bool mustBeUsed<Policy, std::enable_if_t<carriesFailure<decltype(Policy::onSuccess())>>> =
+    !neverReturns<Policy>;
+
+// True is not cudaSuccess, and false is.
+template <class A, class B>
+using IfPassedAndStatus =
+    std::enable_if_t<std::is_enum_v<A> && std::is_enum_v<B> && std::is_same_v<A, Passed> != std::is_same_v<B, Passed>,
+                     bool>;
+template <class A, class B>
+IfPassedAndStatus<A, B> operator==(A /*unused*/, B /*unused*/) {
+  static_assert(std::is_same_v<A, B>,
+                "gpucheck: a warning check yields whether it passed, not a status. Test it as a bool, or compare the "
+                "status() of gpucheck::tolerate's result.");
+  return false;
+}
+template <class A, class B>
+IfPassedAndStatus<A, B> operator!=(A left, B right) {
+  return !(left == right);
+}
 
 // A template, so that a user's default policy need only be declared before this header and defined before its use.
 template <class Policy>

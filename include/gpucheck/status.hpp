@@ -84,7 +84,12 @@ struct Library {
   const char* name = nullptr;
   const StatusInfo* begin = nullptr;
   const StatusInfo* end = nullptr;
+  int success = 0;
 };
+
+/// A std::error_code is true when its value is not 0, so a failure that its library numbers 0 has this value instead.
+GPUCHECK_DETAIL_HIDDEN inline constexpr int failureNumberedZero = -__INT_MAX__ - 1;
+constexpr int valueOfFailure(int status) noexcept { return status != 0 ? status : failureNumberedZero; }
 
 GPUCHECK_DETAIL_API const std::error_category& categoryOf(const Library& library) noexcept;
 GPUCHECK_DETAIL_API const StatusInfo& infoOf(const Library& library, int code) noexcept;
@@ -106,6 +111,15 @@ inline constexpr int idOf = 0;
 template <class S>
 inline constexpr int idOf<S, std::void_t<decltype(StatusTraits<S>::builtIn)>> = StatusTraits<S>::builtIn;
 
+template <class S>
+GPUCHECK_DETAIL_INLINE constexpr bool isFailure(S status) noexcept {
+  if constexpr (idOf<S> != 0) {
+    return GPUCHECK_DETAIL_IS_FAILURE(idOf<S>, static_cast<int>(status));
+  } else {
+    return status != static_cast<S>(StatusTraits<S>::success);
+  }
+}
+
 /// A copy, since a use of the traits' own array would make a unique symbol of it.
 template <class S, std::size_t... Index>
 constexpr auto copyRows(std::index_sequence<Index...> /*unused*/) noexcept {
@@ -125,7 +139,8 @@ constexpr Library describeLibrary() noexcept {
     return {idOf<S>};
   } else {
     const auto& rows = rowsOf<S>.all;
-    return {0, StatusTraits<S>::library, rows, rows + sizeof rows / sizeof rows[0]};
+    return {0, StatusTraits<S>::library, rows, rows + sizeof rows / sizeof rows[0],
+            static_cast<int>(StatusTraits<S>::success)};
   }
 }
 
@@ -149,9 +164,11 @@ const char* describe(S status) noexcept {
   return detail::infoOf(detail::libraryOf<S>, static_cast<int>(status)).description;
 }
 
+/// True exactly when the status is a failure. Its value is then the library's number, unless that is 0.
 template <class S, detail::IfStatus<S> = 0>
 std::error_code errorCode(S status) noexcept {
-  return {static_cast<int>(status), detail::categoryOf(detail::libraryOf<S>)};
+  const int value = detail::isFailure(status) ? detail::valueOfFailure(static_cast<int>(status)) : 0;
+  return {value, detail::categoryOf(detail::libraryOf<S>)};
 }
 
 // NOLINTBEGIN(readability-identifier-naming): <system_error> looks for these names

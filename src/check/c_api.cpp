@@ -33,23 +33,27 @@ void gpucheckSetReportHandler(GpucheckReportHandler handler, void* user) {
     const detail::Details& details = detail::detailsOf(error);
     const bool isBuiltIn = details.library > 0 && details.library != detail::ownLibrary;
     const Location where = error.location();
-    const GpucheckReport report{text.c_str(),        json.c_str(), name(error.cause()),
-                                where.file(),        where.line(), isBuiltIn ? details.library : 0,
-                                details.code.value()};
+    const GpucheckReport report{text.c_str(),  json.c_str(), name(error.cause()),
+                                where.file(),  where.line(), isBuiltIn ? details.library : 0,
+                                details.number};
     reinterpret_cast<GpucheckReportHandler>(self.function)(&report, self.user);
   };
   detail::setBoundHandler({call, reinterpret_cast<void (*)()>(handler), user});
 }
 
-void gpucheckDetailAct(GpucheckDetailAction action, int library, int status, int runtimeVersion, const char* message,
-                       const char* expression, const char* file, int line, const char* function) {
+void gpucheckDetailAct(GpucheckDetailAction action, GpucheckDetailOrigin origin, int library, int status,
+                       int runtimeVersion, const char* message, const char* expression, const char* file, int line,
+                       const char* function) {
   using namespace gpucheck;
-  Error error = detail::diagnosedError({&libraryNumbered(library), status, detail::Origin::call, runtimeVersion},
-                                       {line, file, function, expression});
+  detail::Failure failure{&libraryNumbered(library), status, detail::Origin::call, runtimeVersion};
+  if (origin != GPUCHECK_DETAIL_OF_CALL && library == GPUCHECK_LIBRARY_CUDA)
+    failure.origin = origin == GPUCHECK_DETAIL_OF_LAUNCH ? detail::Origin::launch : detail::Origin::beforeLaunch;
+  Error error = detail::diagnosedError(failure, {line, file, function, expression});
   if (!detail::textOf(message).empty()) error = detail::withMessage(error, message);
   switch (action) {
-    case GPUCHECK_DETAIL_DO_WARN: Warn::onFailure(error); return;
-    case GPUCHECK_DETAIL_DO_RETURN: detail::warnOfBlindReturn(error); return;
+    case GPUCHECK_DETAIL_DO_WARN:
+    case GPUCHECK_DETAIL_DO_CONTINUE:
+    case GPUCHECK_DETAIL_DO_RETURN: Warn::onFailure(error); return;
     case GPUCHECK_DETAIL_DO_EXPLAIN: detail::deliver(error); return;
     case GPUCHECK_DETAIL_DO_THROW: error.raise();
     case GPUCHECK_DETAIL_DO_EXIT: Exit::onFailure(error);

@@ -4,7 +4,6 @@
 #include <cstdarg>
 #include <cstdio>
 #include <cstring>
-#include <gpucheck/policy.hpp>
 
 #include "check/seams.hpp"
 #include "diagnosis/diagnose.hpp"
@@ -55,7 +54,8 @@ Error diagnosedError(const Failure& failure, const Site& site) noexcept {
   ifMemoryAllows([&] {
     const char* text = details.expression.get();
     details.call = {details.library, failure.status, condition, failure.origin, failure.runtimeVersion, text};
-    details.call.callee = calleeOf(text, details.library);
+    const bool isOfAnotherCall = failure.origin == Origin::beforeLaunch;
+    details.call.callee = isOfAnotherCall ? functionNamed("cudaGetLastError") : calleeOf(text, details.library);
     details.evidence = collect(details.call);
     details.diagnosis = diagnose(details.call, details.evidence);
     addTrace(details);
@@ -107,17 +107,14 @@ Error withMessage(Error error, std::string_view message) noexcept {
   return error;
 }
 
-void warnOfPending(int pending, int pendingAfterClearing, const Site& site) noexcept {
-  if (pendingAfterClearing == pending || endsContext(pending)) return;
-  Details details(libraryOf<CudaStatus>, pending, site);
-  details.precededLaunch = true;
-  details.diagnosis.cause = Cause::earlierError;
+Error withLaterFailure(Error first, const Error& later) noexcept {
+  if (isFault(first.cause()) && isFault(later.cause())) return first;
   ifMemoryAllows([&] {
-    details.diagnosis.summary = "an unchecked earlier call left this error pending; the launch goes ahead";
-    details.diagnosis.advice = "check the runtime calls and launches before this line, or tolerate() what is expected";
+    Details details = detailsOf(first);
+    details.diagnosis.seen.push_back("the launch then failed with " + later.code().message());
+    first = makeError(std::move(details));
   });
-  forgetDriverLog();
-  Warn::onFailure(tracedError(std::move(details)));
+  return first;
 }
 
 GPUCHECK_DETAIL_END

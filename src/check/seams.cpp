@@ -30,7 +30,8 @@ void addTrace(Details& details) {
   if (const Tracer tracer = linkedTracer) {
     tracer(details);
   } else if (static std::atomic<bool> checked{false};
-             !checked.exchange(true) && environmentChoice("GPUCHECK_TRACE", {"", "off"}) < 0) {
+             !checked.exchange(true) &&
+             environmentSwitch("GPUCHECK_TRACE").value_or(!trimmed(variable("GPUCHECK_TRACE")).empty())) {
     notice({"GPUCHECK_TRACE is set, but this program is not linked with gpucheck-trace"});
   }
 }

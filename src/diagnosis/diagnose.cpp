@@ -12,9 +12,9 @@ GPUCHECK_DETAIL_BEGIN
 namespace {
 
 Diagnosis firstVerdict(const Call& call, const Evidence& evidence) {
-  for (const auto rule : {particularMeaning, shuttingDown, unusableDriver, oldDriver, failedStart, lostContext,
-                          brokenCapture, outOfMemory, missingContext, wrongArchitecture, mismatchedLibraries,
-                          refusedLaunch, pendingError, refusedPinning, badArgument}) {
+  for (const auto rule : {leftBeforeLaunch, particularMeaning, shuttingDown, unusableDriver, oldDriver, failedStart,
+                          lostContext, brokenCapture, outOfMemory, missingContext, wrongArchitecture,
+                          mismatchedLibraries, refusedLaunch, pendingError, refusedPinning, badArgument}) {
     if (Verdict verdict = rule(call, evidence)) return std::move(*verdict);
   }
   return {};

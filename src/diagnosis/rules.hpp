@@ -10,6 +10,9 @@ GPUCHECK_DETAIL_BEGIN
 
 using Verdict = std::optional<Diagnosis>;
 
+// The status is not the checked launch's at all.
+Verdict leftBeforeLaunch(const Call& call, const Evidence& evidence);
+
 // The status has a meaning of its own from this function.
 Verdict particularMeaning(const Call& call, const Evidence& evidence);
 

@@ -141,15 +141,27 @@ Verdict refusedLaunch(const Call& call, const Evidence& evidence) {
   return diagnosis;
 }
 
+Verdict leftBeforeLaunch(const Call& call, const Evidence& evidence) {
+  if (call.origin != Origin::beforeLaunch) return std::nullopt;
+  if (Verdict fault = lostContext(call, evidence)) return fault;
+  Diagnosis diagnosis{Cause::earlierError,
+                      "an earlier call left this error pending",
+                      {},
+                      "check the runtime calls and launches before this line, or tolerate() what is expected"};
+  if (const LogEntry* entry = ownEntry(call, evidence); entry != nullptr && !entry->function.empty())
+    diagnosis.seen.push_back(returnOf(*entry));
+  return diagnosis;
+}
+
 Verdict pendingError(const Call& call, const Evidence& evidence) {
   const bool isInside = isLaunch(call) && !showsLaunch(call);
   if (!isInside && !call.callee.does(trait::readsLastError)) return std::nullopt;
   const LogEntry* entry = ownEntry(call, evidence);
   if (entry == nullptr || entry->function.empty() || isFrom(entry, trait::launches)) return Diagnosis();
-  return Diagnosis{Cause::earlierError,
-                   isInside ? "an unchecked call in there failed, not a launch"
-                            : "an unchecked earlier call left this error pending",
-                   {returnOf(*entry)}};
+  return Diagnosis{
+      Cause::earlierError,
+      isInside ? "an unchecked call in there failed, not a launch" : "an earlier call left this error pending",
+      {returnOf(*entry)}};
 }
 
 Verdict refusedPinning(const Call& call, const Evidence& evidence) {

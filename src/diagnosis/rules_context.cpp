@@ -31,6 +31,7 @@ bool isKernelsDoing(int code) {
 
 bool isThisLaunch(const Call& call, const Evidence& evidence) {
   if (call.origin == Origin::blockingLaunch) return true;
+  if (call.origin == Origin::beforeLaunch) return false;
   // In a context that was dead already, the driver logs a line about that first.
   const LogEntry* entry = ownEntry(call, evidence);
   return evidence.launchesBlock && isFrom(entry, trait::launches) && entry->detail.empty();

@@ -122,7 +122,9 @@ Verdict shuttingDown(const Call& call, const Evidence& evidence) {
   return Diagnosis{Cause::shuttingDown,
                    "the call ran after CUDA shut down, as a static destructor does at exit",
                    {},
-                   "release GPU resources before main returns, or use GPUCHECK_WARN, which is silent for this"};
+                   onlyReleases(call)
+                       ? "release GPU resources before main returns, or use GPUCHECK_WARN, which is silent for this"
+                       : "make this call before main returns"};
 }
 
 Verdict unusableDriver(const Call& call, const Evidence& evidence) {

@@ -3,10 +3,11 @@
 #include <atomic>
 #include <gpucheck/report.hpp>
 
+#include "error/backlog.hpp"
 #include "error/record.hpp"
 #include "error/settings.hpp"
 #include "platform/environment.hpp"
-#include "platform/streams.hpp"
+#include "platform/stderr.hpp"
 #include "platform/threads.hpp"
 #include "render/render.hpp"
 
@@ -15,11 +16,6 @@ namespace {
 
 constexpr int unchosen = -1;
 std::atomic<int> chosenFormat{unchosen};
-
-Mutex writing;
-__attribute__((constructor)) void unlockWritingInChildren() {
-  inForkedChildren([] { writing.reset(); });
-}
 
 ReportFormat currentFormat() noexcept {
   if (int expected = unchosen; chosenFormat == expected) {
@@ -38,10 +34,7 @@ __attribute__((noinline)) void printAs(const Details& details, bool json, Writer
   Writer writer(extent, !json && wantsColour());
   (json ? renderJson : renderText)(details, writer);
   writer << "\n";
-  const TimedLock lock(writing, 2 * oneSecond);
-  // An MPI launcher forwards a page at a time. Into an empty pipe, a report goes whole.
-  if (details.rank >= 0) awaitStderrReader();
-  writeToStderr(writer.view());
+  writeReport(writer.view(), details.rank >= 0);
 }
 
 }  // namespace
@@ -61,6 +54,7 @@ void notice(std::initializer_list<std::string_view> parts) noexcept {
   ifMemoryAllows([&] {
     for (const std::string_view part : parts) details.message += part;
   });
+  const Haste haste;
   print(details);
 }
 

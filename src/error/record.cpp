@@ -73,6 +73,10 @@ Error makeError(Details&& details) noexcept {
   });
   if (Record* record = allocate(details)) return ErrorAccess::adopt(record);
   print(details);  // the last chance to say it
+  return emptyError();
+}
+
+Error emptyError() noexcept {
   retain(&emptyRecord());
   return ErrorAccess::adopt(&emptyRecord());
 }

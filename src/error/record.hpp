@@ -31,6 +31,7 @@ struct Record {
   OldStringsSlot oldStrings;
   std::atomic<int> references{1};
   std::atomic<int> exceptions{0};      // live Exceptions that carry it
+  std::atomic<int> uncaught{0};        // throws of it
   std::atomic<bool> delivered{false};  // to the handler, or folded
   std::atomic<bool> shown{false};      // on stderr by gpucheck's own doing, or folded
 };

@@ -10,10 +10,16 @@ void warnIfSet(const char* name, const char* choices) noexcept {
   if (!value.empty()) notice({name, " is ignored: it takes ", choices, ", and was set to \"", value, "\""});
 }
 
-bool environmentFlag(const char* name) noexcept {
+std::optional<bool> environmentSwitch(const char* name) noexcept {
   if (environmentChoice(name, {"1", "on", "true", "yes"}) >= 0) return true;
-  if (environmentChoice(name, {"0", "off", "false", "no"}) < 0) warnIfSet(name, "1, on, true, 0, off or false");
-  return false;
+  if (environmentChoice(name, {"0", "off", "false", "no"}) >= 0) return false;
+  return std::nullopt;
+}
+
+bool environmentFlag(const char* name) noexcept {
+  const std::optional<bool> isOn = environmentSwitch(name);
+  if (!isOn) warnIfSet(name, "on or off");
+  return isOn.value_or(false);
 }
 
 GPUCHECK_DETAIL_END

@@ -3,12 +3,17 @@
 
 #include <gpucheck/detail/config.h>
 
+#include <optional>
+
 GPUCHECK_DETAIL_BEGIN
 
 /// Says so if the variable holds something. For when environmentChoice gave -1.
 GPUCHECK_DETAIL_API void warnIfSet(const char* name, const char* choices) noexcept;
 
-/// An on/off variable, off by default. Each call warns of a value that is not understood, so call it once.
+/// What a switch is set to, if it is one of the words that every switch takes.
+GPUCHECK_DETAIL_API std::optional<bool> environmentSwitch(const char* name) noexcept;
+
+/// A switch that is off by default. Each call warns of a value that is not understood, so call it once.
 GPUCHECK_DETAIL_API bool environmentFlag(const char* name) noexcept;
 
 GPUCHECK_DETAIL_END

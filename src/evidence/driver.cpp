@@ -78,7 +78,8 @@ const Driver* examineDriver(Evidence& evidence, bool mayLoad) {
 }
 
 void examineContext(const Driver& driver, Evidence& evidence) {
-  evidence.hasContext = currentContext(driver) != nullptr;
+  const cu::CUcontext context = currentContext(driver);
+  evidence.hasContext = context != nullptr;
   Device& device = evidence.device;
   if (evidence.hasContext) {
     std::size_t free = 0;
@@ -89,6 +90,7 @@ void examineContext(const Driver& driver, Evidence& evidence) {
       device.totalBytes = total;
     }
     driver.ctxGetDevice(&device.index);
+    driver.ctxGetId(context, &evidence.contextId);
   }
   if (device.index < 0 && evidence.deviceCount == 1) device.index = 0;
   if (device.index >= 0) identify(driver, device);

@@ -12,19 +12,18 @@ GPUCHECK_DETAIL_BEGIN
 namespace {
 
 /// The standard ABI of MPI 5 has other handles than the library that implements it.
-bool usesStandardAbi() noexcept {
+bool usesStandardAbi(const Module& library) noexcept {
   int (*abiVersion)(int*, int*) = nullptr;
   int major = -1;
   int minor = -1;
-  return Module::global().bind("MPI_Abi_get_version", abiVersion) && abiVersion(&major, &minor) == 0 && major > 0;
+  return library.bind("MPI_Abi_get_version", abiVersion) && abiVersion(&major, &minor) == 0 && major > 0;
 }
 
-Mpi::Communicator worldOf(std::string_view version) noexcept {
+Mpi::Communicator worldOf(const Module& library, std::string_view version) noexcept {
   constexpr Mpi::Communicator standardWorld = 0x101;
   constexpr Mpi::Communicator mpichWorld = 0x44000000;
-  if (usesStandardAbi()) return standardWorld;
-  if (startsWith(version, "Open MPI"))
-    return reinterpret_cast<Mpi::Communicator>(Module::global().find("ompi_mpi_comm_world"));
+  if (usesStandardAbi(library)) return standardWorld;
+  if (startsWith(version, "Open MPI")) return reinterpret_cast<Mpi::Communicator>(library.find("ompi_mpi_comm_world"));
   for (const char* opening : {"MPICH Version", "Intel(R) MPI Library", "MVAPICH"})
     if (startsWith(version, opening)) return mpichWorld;
   return contains(version, "CRAY MPICH version") ? mpichWorld : 0;  // after "MPI VERSION    : "
@@ -42,6 +41,30 @@ int rankFromLauncher() noexcept {
   return -1;
 }
 
+std::optional<Mpi> runningMpiIn(const Module& library) noexcept {
+  Mpi mpi;
+  int (*libraryVersion)(char*, int*) = nullptr;
+  if (!library.bind("MPI_Initialized", mpi.initialized) || !library.bind("MPI_Finalized", mpi.finalized) ||
+      !library.bind("MPI_Comm_rank", mpi.rank) || !library.bind("MPI_Abort", mpi.abort) ||
+      !library.bind("MPI_Get_library_version", libraryVersion) || !mpi.isRunning())
+    return std::nullopt;
+  using Version = std::array<char, 8193>;  // MPICH's MPI_MAX_LIBRARY_VERSION_STRING is the largest
+  const std::unique_ptr<Version> version(new (std::nothrow) Version{});
+  int length = 0;
+  if (version && libraryVersion(version->data(), &length) == 0) mpi.world = worldOf(library, version->data());
+  return mpi.world != 0 ? std::optional(mpi) : std::nullopt;
+}
+
+/// Python, and other hosts of plugins, load MPI privately.
+std::optional<Mpi> findMpi() {
+  std::optional<Mpi> mpi = runningMpiIn(Module::global());
+  if (!mpi)
+    Module::keepFirst("mpi", [&mpi](const Module& library) { return (mpi = runningMpiIn(library)).has_value(); });
+  return mpi;
+}
+
+Found<Mpi> foundMpi;
+
 }  // namespace
 
 bool Mpi::isRunning() const noexcept {
@@ -50,24 +73,14 @@ bool Mpi::isRunning() const noexcept {
   return initialized(&started) == 0 && started != 0 && finalized(&finished) == 0 && finished == 0;
 }
 
-std::optional<Mpi> findMpi() noexcept {
-  const Module program = Module::global();
-  Mpi mpi;
-  int (*libraryVersion)(char*, int*) = nullptr;
-  if (!program.bind("MPI_Initialized", mpi.initialized) || !program.bind("MPI_Finalized", mpi.finalized) ||
-      !program.bind("MPI_Comm_rank", mpi.rank) || !program.bind("MPI_Abort", mpi.abort) ||
-      !program.bind("MPI_Get_library_version", libraryVersion))
-    return std::nullopt;
-  using Version = std::array<char, 8193>;  // MPICH's MPI_MAX_LIBRARY_VERSION_STRING is the largest
-  const std::unique_ptr<Version> version(new (std::nothrow) Version{});
-  int length = 0;
-  if (version && libraryVersion(version->data(), &length) == 0) mpi.world = worldOf(version->data());
-  return mpi.world != 0 ? std::optional(mpi) : std::nullopt;
+const Mpi* startedMpi() {
+  if (const Mpi* known = foundMpi.peek()) return known;
+  const std::optional<Mpi> mpi = findMpi();
+  return mpi ? foundMpi.keep(*mpi) : nullptr;
 }
 
 int mpiRank() {
-  static Found<Mpi> cache;
-  const Mpi* mpi = cache.get(findMpi);
+  const Mpi* mpi = foundMpi.get(findMpi);
   int rank = -1;
   return mpi != nullptr && mpi->isRunning() && mpi->rank(mpi->world, &rank) == 0 ? rank : rankFromLauncher();
 }

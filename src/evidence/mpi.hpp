@@ -4,7 +4,6 @@
 #include <gpucheck/detail/config.h>
 
 #include <cstdint>
-#include <optional>
 
 GPUCHECK_DETAIL_BEGIN
 
@@ -21,8 +20,8 @@ struct Mpi {
   [[nodiscard]] bool isRunning() const noexcept;
 };
 
-/// Nothing unless the program has an MPI whose MPI_COMM_WORLD is known.
-std::optional<Mpi> findMpi() noexcept;
+/// Null unless the program has started an MPI whose MPI_COMM_WORLD is known. It may have finished since.
+const Mpi* startedMpi();
 
 /// This process's rank in MPI_COMM_WORLD, or as its launcher gives it; -1 outside a job.
 int mpiRank();

@@ -2,7 +2,6 @@
 ! A failed check reports, ends the MPI job if there is one, and aborts.
 module gpucheck
   use, intrinsic :: iso_c_binding, only: c_char, c_int, c_null_char
-  use, intrinsic :: iso_fortran_env, only: error_unit, output_unit
   implicit none
   private
   public :: check_cuda, check_cublas, check_cufft, check_cusparse
@@ -23,11 +22,7 @@ contains
   subroutine check(library, ierr, operation)
     integer(c_int), intent(in) :: library, ierr
     character(*), intent(in) :: operation
-    integer :: ignored
     if (ierr == 0) return
-    ! Fortran's buffers are not C's, and an abort would lose them.
-    flush (output_unit, iostat=ignored)
-    flush (error_unit, iostat=ignored)
     call abort_with(library, ierr, trim(operation)//c_null_char)
   end subroutine
 

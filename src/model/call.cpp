@@ -35,6 +35,13 @@ bool showsLaunch(const Call& call) noexcept {
   return isLaunch(call) && (call.callee || contains(text.substr(0, text.find('(')), "<<<"));
 }
 
+bool onlyReleases(const Call& call) noexcept {
+  const std::string_view name = call.callee.name;
+  for (const char* verb : {"Free", "Destroy", "Release", "Unregister", "Unload", "Unmap", "Close"})
+    if (contains(name, verb)) return !contains(name, "FreeNode");
+  return call.callee.does(trait::destroysContext);
+}
+
 bool endsContext(int driverCode) noexcept {
   return infoOf(libraryOf<DriverStatus>, driverCode).condition == Condition::contextLost;
 }

@@ -36,6 +36,9 @@ bool isLaunch(const Call& call) noexcept;
 /// Whether the call is known to be a launch and nothing more: a checked launch may be a function that does other work.
 bool showsLaunch(const Call& call) noexcept;
 
+/// Whether the call is known to do nothing but give a resource back.
+bool onlyReleases(const Call& call) noexcept;
+
 /// Whether a driver code is one after which nothing in the context works.
 GPUCHECK_DETAIL_API bool endsContext(int driverCode) noexcept;
 

@@ -3,7 +3,8 @@
 GPUCHECK_DETAIL_BEGIN
 
 Details::Details(const Library& source, int status, const Site& site) noexcept
-    : code(status, categoryOf(source)),
+    : code(valueOfFailure(status), categoryOf(source)),
+      number(status),
       library(resolve(source).id),
       file(site.location.file()),
       line(site.location.line()),

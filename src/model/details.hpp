@@ -55,10 +55,11 @@ struct Details {
   Details(OwnStatus status, const Site& site) noexcept;
 
   [[nodiscard]] bool is(OwnStatus status) const noexcept {
-    return library == ownLibrary && code.value() == static_cast<int>(status);
+    return library == ownLibrary && number == static_cast<int>(status);
   }
 
   std::error_code code;
+  int number;  // the status as its library numbers it
   int library;
   bool isKnownStatus;
   Text statusName;
@@ -75,7 +76,6 @@ struct Details {
   Diagnosis diagnosis;
   std::optional<Fault> fault;
   Traced traced;
-  bool precededLaunch = false;  // an error that a launch found pending
   std::size_t folded = 0;
   int rank = -1;
   std::string host;

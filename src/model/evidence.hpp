@@ -72,7 +72,8 @@ struct Evidence {
   std::optional<std::string> visibleDevices;
   int deviceCount = -1;
   bool hasContext = false;
-  int contextStatus = 0;  // what the current context answers to a harmless query
+  unsigned long long contextId = 0;  // never used twice in a process; 0 if not known
+  int contextStatus = 0;             // what the current context answers to a harmless query
   Device device;
   std::uint64_t hostAvailableBytes = 0;  // with the page cache; read only if the device shares the host's memory
   bool launchesBlock = false;

@@ -1,6 +1,7 @@
 #include "platform/helper.hpp"
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -48,6 +49,25 @@ bool runWithin(Microseconds limit, void (*work)()) noexcept {
   if (pthread_timedjoin_np(thread, nullptr, &deadline) == 0) return true;
   pthread_detach(thread);
   return false;
+}
+
+void runAfter(Microseconds delay, void (*work)()) noexcept {
+  static struct Task {
+    Microseconds due;
+    void (*work)();
+  } task;
+  task = {steadyTime() + delay, work};
+  const auto routine = [](void* /*unused*/) -> void* {
+    while (steadyTime() < task.due) sleepFor(task.due - steadyTime());
+    task.work();
+    return nullptr;
+  };
+  if (pthread_t thread{}; startHelper(thread, routine, nullptr)) {
+    pthread_detach(thread);
+  } else {
+    std::signal(SIGALRM, SIG_DFL);
+    alarm(static_cast<unsigned>(delay / oneSecond));
+  }
 }
 
 GPUCHECK_DETAIL_END

@@ -16,4 +16,7 @@ GPUCHECK_DETAIL_API void runWithRoom(const std::function<void()>& work) noexcept
 /// Runs `work`, and returns false, leaving it to run on, if it has not finished within `limit`.
 GPUCHECK_DETAIL_API bool runWithin(Microseconds limit, void (*work)()) noexcept;
 
+/// Runs `work` after `delay`, to end the process. If no thread can be made, SIGALRM does that instead.
+void runAfter(Microseconds delay, void (*work)()) noexcept;
+
 GPUCHECK_DETAIL_END

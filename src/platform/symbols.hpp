@@ -8,6 +8,11 @@
 #include <initializer_list>
 #include <memory>
 #include <string>
+#include <vector>
+
+#include "platform/modules.hpp"
+#include "support/memory.hpp"
+#include "support/text.hpp"
 
 GPUCHECK_DETAIL_BEGIN
 
@@ -19,6 +24,22 @@ class Module {
   static Module loaded(const char* soname) noexcept { return Module(dlopen(soname, RTLD_LAZY | RTLD_NOLOAD)); }
   /// The program and all that it has loaded publicly.
   static Module global() noexcept { return {RTLD_DEFAULT, true}; }
+
+  /// Asks `isWanted` of each loaded library with `part` in its file's name, until one is. Only that one stays loaded on
+  /// this account.
+  template <class IsWanted>
+  static void keepFirst(const char* part, IsWanted isWanted) {
+    std::vector<std::string> paths;
+    forEachModule([&](const dl_phdr_info& module) {
+      if (contains(baseName(module.dlpi_name), part)) ifMemoryAllows([&] { paths.emplace_back(module.dlpi_name); });
+      return false;
+    });
+    for (const std::string& path : paths) {
+      const Module library = loaded(path.c_str());
+      if (library && isWanted(library)) return;
+      if (library) dlclose(library.handle_);
+    }
+  }
 
   /// Why the last load on this thread failed.
   static const char* lastError() noexcept {

@@ -2,13 +2,18 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <exception>
 #include <gpucheck/policy.hpp>
 
+#include "error/backlog.hpp"
 #include "error/output.hpp"
 #include "error/record.hpp"
 #include "evidence/mpi.hpp"
+#include "platform/buffers.hpp"
+#include "platform/helper.hpp"
 #include "platform/process.hpp"
-#include "platform/streams.hpp"
+#include "platform/stderr.hpp"
+#include "platform/teardown.hpp"
 #include "platform/threads.hpp"
 #include "policy/fold.hpp"
 #include "policy/handler.hpp"
@@ -17,19 +22,25 @@
 GPUCHECK_DETAIL_BEGIN
 namespace {
 
-// A hook may write a long checkpoint. The limits are for a hook or a destructor that waits for a failed thread.
-constexpr Microseconds hookPatience = oneSecond * 60 * 30;
-constexpr Microseconds exitPatience = 10 * oneSecond;
+// With the limits in endByForce, this stays under a minute.
+constexpr Microseconds endingPatience = 40 * oneSecond;
 
 std::atomic<AbortHook> abortHook{nullptr};
 std::atomic<void (*)() noexcept> cleanUp{nullptr};
-std::atomic<int> endingProcess{0};
-std::atomic<bool> hookHasRun{false};
-thread_local bool isEndingThread = false;
 
-void runAbortHook() noexcept {
+std::atomic<int> endingProcess{0};
+std::atomic<Ending> ending{Ending::abort};
+std::atomic<int> exitCode{EXIT_FAILURE};
+std::atomic<const Error*> firstError{nullptr};  // its thread never returns
+std::atomic<const Mpi*> jobsMpi{nullptr};
+std::atomic<bool> isPrepared{false};
+
+enum class Stage { notEnding, begun, preparing, finishing, inExitHandlers };
+thread_local Stage threadsStage = Stage::notEnding;
+
+void runAbortHook(AbortHook hook) noexcept {
   try {
-    if (const AbortHook hook = abortHook) hook(EXIT_FAILURE);
+    hook(EXIT_FAILURE);
   } catch (const Exception& second) {
     printReport(second.error());
   } catch (...) {
@@ -37,13 +48,84 @@ void runAbortHook() noexcept {
   }
 }
 
-/// Returns whether exit handlers may run.
-bool endOf(const Error& error) noexcept {
+/// For when the report handler has crashed or is stuck.
+void showFirstErrorIfLost() noexcept {
+  if (const Error* error = firstError; error != nullptr && !recordOf(*error).delivered) showOnce(*error);
+}
+
+/// A forked child's exit handlers are its parent's, and an abort is no request to run them.
+bool wantsExitHandlers() noexcept { return ending == Ending::exit || !isForkedChild(); }
+
+void abortMpiJob() noexcept {
+  const Mpi* mpi = jobsMpi;
+  if (mpi == nullptr || !mpi->isRunning()) return;
+  // A launcher drops what it has not read by the time the job is aborted.
+  waitUntil([] { return unreadOnStderr() == 0; }, 2 * oneSecond);
+  mpi->abort(mpi->world, EXIT_FAILURE);
+}
+
+/// Entered again after each exit handler that does not return.
+[[noreturn]] void runRemainingSteps() noexcept {
+  if (wantsExitHandlers()) runExitHandlers();
+  flushStreams();
+  abortMpiJob();
+  if (ending == Ending::abort) abortProcess(false);
+  std::exit(exitCode);
+}
+
+/// Whatever is stuck stays so, and the steps after it run beside it.
+void endByForce() noexcept {
+  flushFiles();
+  runWithin(2 * oneSecond, [] {
+    showFirstErrorIfLost();
+    notice(
+        {"the process has not ended after 40 s, and is ended by force: a handler, a hook, a destructor or the reader "
+         "of its output is blocked"});
+  });
+  if (wantsExitHandlers()) runWithin(4 * oneSecond, runExitHandlers);
+  runWithin(2 * oneSecond, flushStreams);
+  runWithin(5 * oneSecond, abortMpiJob);
+  if (ending == Ending::abort) abortProcess(true);
+  exitAtOnce(exitCode);
+}
+
+void holdOtherExits(int /*exitCode*/, void* /*unused*/) {
+  if (endingProcess != processId() || threadsStage == Stage::inExitHandlers) return;
+  interceptExit(holdOtherExits);
+  waitForEver();
+}
+
+/// The first thread to call exit takes the end over. That may be one whose main has returned 0 meanwhile.
+void takeOverExit(int code, void* /*unused*/) {
+  if (endingProcess != processId()) return;
+  interceptExit(holdOtherExits);
+  if (threadsStage == Stage::notEnding) {
+    waitUntil([] { return isPrepared.load(); }, endingPatience);
+  } else if (threadsStage != Stage::finishing) {
+    ending = Ending::exit;  // the program's own hook or handler has chosen
+    exitCode = code;
+  }
+  threadsStage = Stage::inExitHandlers;
+  // Destructors pull the ground from under the other threads, and one that has not been joined terminates.
+  std::set_terminate(joinEndInProgress);
+  if (ending == Ending::abort) setReportHandler(nullptr);
+  runRemainingSteps();
+}
+
+void onCrashWhileEnding(bool isAbort) noexcept {
+  if (threadsStage == Stage::notEnding) waitForEver();
+  showFirstErrorIfLost();
+  if (!isAbort) notice({"a handler, a hook or a destructor crashed while the process was ending"});
+  finishEnd();
+}
+
+[[noreturn]] void endWith(const Error& error, Ending how) noexcept {
+  const Unobtrusive unobtrusive;
+  beginEnd(error, how);
   rescueReportInProgress();
   deliverBeforeEnd(error);
-  const bool isFirst = prepareToEnd();
-  abortMpiJob();
-  return isFirst && flushStandardStreams();
+  prepareToEnd();
+  finishEnd();
 }
 
 }  // namespace
@@ -57,37 +139,50 @@ void deliverBeforeEnd(const Error& error) noexcept {
   if (!recordOf(error).delivered) deliver(error);
 }
 
-void setCleanUp(void (*action)() noexcept) noexcept { cleanUp = action; }
-
-void awaitEndInProgress() noexcept {
-  if (isEndingThread || endingProcess != processId()) return;
-  waitUntil([] { return hookHasRun.load(); }, hookPatience, 10 * millisecond);
-  waitUntil([] { return false; }, exitPatience, 10 * millisecond);
+void beginEnd(const Error& error, Ending how) noexcept {
+  if (endingProcess.exchange(processId()) == processId()) return;
+  threadsStage = Stage::begun;
+  Haste::cancel();  // a warning's handler may be what failed
+  isPrepared = false;
+  ending = how;
+  firstError = &error;
+  interceptExit(takeOverExit);
+  interceptCrashes(onCrashWhileEnding);
+  runAfter(endingPatience, endByForce);
+  flushFiles();
+  ifMemoryAllows([] { jobsMpi = startedMpi(); });
 }
 
-bool prepareToEnd() noexcept {
+void prepareToEnd() noexcept {
+  if (threadsStage == Stage::notEnding) waitForEver();
+  if (threadsStage != Stage::begun) return;
+  threadsStage = Stage::preparing;
   reportFoldedWarnings();
-  if (endingProcess.exchange(processId()) == processId()) {
-    awaitEndInProgress();
-    flushStandardStreams();
-    return false;
-  }
-  isEndingThread = true;
-  hookHasRun = false;
-  flushStandardStreams();
   if (const auto action = cleanUp.load()) action();
-  runAbortHook();
-  flushStandardStreams();
-  hookHasRun = true;
-  return true;
+  if (const AbortHook hook = abortHook) {
+    flushStdout(5 * oneSecond);  // the hook may end the process itself
+    runAbortHook(hook);
+    flushFiles();
+  }
+  flushStdout(200 * millisecond);
 }
 
-void abortMpiJob() noexcept {
-  const std::optional<Mpi> mpi = findMpi();
-  if (!mpi || !mpi->isRunning()) return;
-  awaitStderrReader();  // a launcher drops what it has not read by the time the job is aborted
-  mpi->abort(mpi->world, EXIT_FAILURE);
+void finishEnd() noexcept {
+  if (threadsStage == Stage::inExitHandlers) runRemainingSteps();
+  threadsStage = Stage::finishing;
+  isPrepared = true;
+  if (wantsExitHandlers()) std::exit(EXIT_FAILURE);  // which destroys this thread's objects, and calls takeOverExit
+  takeOverExit(EXIT_FAILURE, nullptr);
+  waitForEver();
 }
+
+void joinEndInProgress() noexcept {
+  if (endingProcess != processId()) return;
+  if (threadsStage == Stage::notEnding) waitForEver();
+  if (threadsStage >= Stage::finishing) finishEnd();
+}
+
+void setCleanUp(void (*action)() noexcept) noexcept { cleanUp = action; }
 
 void policyReturned(const Error& error) noexcept {
   notice({"a policy with neverReturns = true returned"});
@@ -96,16 +191,8 @@ void policyReturned(const Error& error) noexcept {
 
 GPUCHECK_DETAIL_END
 
-void gpucheck::Abort::onFailure(const Error& error) noexcept {
-  const detail::Unobtrusive unobtrusive;
-  detail::endOf(error);
-  std::abort();
-}
+void gpucheck::Abort::onFailure(const Error& error) noexcept { detail::endWith(error, detail::Ending::abort); }
 
-void gpucheck::Exit::onFailure(const Error& error) noexcept {
-  const detail::Unobtrusive unobtrusive;
-  if (detail::endOf(error)) std::exit(EXIT_FAILURE);
-  detail::exitAtOnce(EXIT_FAILURE);
-}
+void gpucheck::Exit::onFailure(const Error& error) noexcept { detail::endWith(error, detail::Ending::exit); }
 
 gpucheck::AbortHook gpucheck::setAbortHook(AbortHook hook) noexcept { return detail::abortHook.exchange(hook); }

@@ -1,24 +1,30 @@
-// What comes before gpucheck ends the process, in this order: the report, the program's output, its hook, MPI_Abort.
+// How gpucheck ends a process, in this order: the program's files, the report, its hook, its exit handlers, stdout,
+// MPI_Abort. One thread does that, and a deadline sees that it gets done.
 #pragma once
 
 #include <gpucheck/error.hpp>
 
 GPUCHECK_DETAIL_BEGIN
 
+enum class Ending { exit, abort };
+
 /// For when the process may be about to end: delivers the error in flight and then this one, each once, and one fault
 /// once.
 void deliverBeforeEnd(const Error& error) noexcept;
 
-/// Does all but MPI_Abort. Only the first thread to come gets true. Another waits for that one to end the process.
-bool prepareToEnd() noexcept;
+/// The steps before the report. The first error decides how the process ends.
+void beginEnd(const Error& error, Ending how) noexcept;
+
+/// The steps up to the hook. Any but the first thread to have begun waits here for the end.
+void prepareToEnd() noexcept;
+
+/// The rest. It also follows if the thread calls exit, aborts or crashes first.
+[[noreturn]] void finishEnd() noexcept;
+
+/// Does not return if another thread is ending the process, or if this one is already running its exit handlers.
+void joinEndInProgress() noexcept;
 
 /// Has `action` run before the abort hook.
 void setCleanUp(void (*action)() noexcept) noexcept;
-
-/// Returns at once unless another thread is ending the process.
-void awaitEndInProgress() noexcept;
-
-/// Calls MPI_Abort if MPI is running and is one whose MPI_COMM_WORLD is known. Otherwise it returns.
-void abortMpiJob() noexcept;
 
 GPUCHECK_DETAIL_END

@@ -24,7 +24,8 @@ struct RepeatedSite {
   Count count;
 };
 
-std::atomic<std::uint64_t> devicesWithReportedFault{0};
+// For each device, one more than the id of the context whose fault was reported last, or 0.
+std::array<std::atomic<unsigned long long>, 64> reportedContexts{};
 Count faultCount;
 std::array<RepeatedSite, 1024> repeatedSites;
 std::atomic<bool> reportsAtExit{false};
@@ -57,7 +58,7 @@ void addTo(Count& count, const Error& error) noexcept {
 RepeatedSite* siteOf(const Details& details) noexcept {
   const std::hash<std::string_view> hash;
   std::size_t key = hash(details.file.get()) * 31 + hash(details.expression.get());
-  for (const int part : {details.line, details.library, details.code.value()})
+  for (const int part : {details.line, details.library, details.number})
     key = key * 1000003 + static_cast<std::size_t>(part);
   key = std::max<std::size_t>(key, 1);
   for (std::size_t step = 0; step < 16; ++step) {
@@ -70,7 +71,7 @@ RepeatedSite* siteOf(const Details& details) noexcept {
 /// The parent reports its own counts, and the child's first reports are news.
 __attribute__((constructor)) void forgetCountsInChildren() {
   inForkedChildren([] {
-    devicesWithReportedFault = 0;
+    for (auto& context : reportedContexts) context = 0;
     faultCount.folded = 0;
     for (RepeatedSite& site : repeatedSites)
       if (site.key != 0) site.failures = site.count.folded = 0;
@@ -82,8 +83,14 @@ __attribute__((constructor)) void forgetCountsInChildren() {
 bool foldFault(const Error& error) noexcept {
   const Details& details = detailsOf(error);
   if (!isFault(error.cause()) || details.call.origin == Origin::injected) return false;
-  const std::uint64_t device = std::uint64_t{1} << (static_cast<unsigned>(details.evidence.device.index) % 64U);
-  if ((devicesWithReportedFault.fetch_or(device) & device) == 0) return false;
+  const Evidence& evidence = details.evidence;
+  auto& reported = reportedContexts[static_cast<unsigned>(evidence.device.index) % reportedContexts.size()];
+  // A context that was made since the report was sound then, so its fault is a new one.
+  for (unsigned long long last = reported; last <= evidence.contextId;) {
+    if (!reported.compare_exchange_weak(last, evidence.contextId + 1)) continue;
+    if (last != 0) reportCount(faultCount);
+    return false;
+  }
   addTo(faultCount, error);
   return true;
 }

@@ -5,7 +5,7 @@
 
 GPUCHECK_DETAIL_BEGIN
 
-/// After a fault every call fails. Counts this error and returns true if its device's fault has been reported.
+/// After a fault every call fails. Counts this error and returns true if its context's fault has been reported.
 bool foldFault(const Error& error) noexcept;
 
 /// Counts this error and returns true if its check has had its hundred reports of this status.

@@ -20,15 +20,19 @@ __attribute__((destructor(101))) void closeLastThrown() { LastThrown::close(); }
 }  // namespace
 
 void rememberThrown(const Error& error) noexcept {
+  ++recordOf(error).uncaught;
   void* previous = LastThrown::get();
   if (!LastThrown::set(&recordOf(error))) return;
   retain(&recordOf(error));
   dropRecord(previous);
 }
 
+void forgetThrown(const Exception& caught) noexcept { --recordOf(caught.error()).uncaught; }
+
 std::optional<Error> errorInFlight() noexcept {
   auto* record = static_cast<Record*>(LastThrown::get());
-  if (std::uncaught_exceptions() == 0 || record == nullptr || record->exceptions == 0) return std::nullopt;
+  if (std::uncaught_exceptions() == 0 || record == nullptr) return std::nullopt;
+  if (record->uncaught <= 0 || record->exceptions == 0) return std::nullopt;  // libc++ gives only the second sign
   retain(record);
   return ErrorAccess::adopt(record);
 }

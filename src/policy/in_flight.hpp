@@ -7,6 +7,8 @@
 GPUCHECK_DETAIL_BEGIN
 
 void rememberThrown(const Error& error) noexcept;
+/// It has been caught, though the program may keep it.
+void forgetThrown(const Exception& caught) noexcept;
 
 std::optional<Error> errorInFlight() noexcept;
 

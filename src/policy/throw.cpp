@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "error/record.hpp"
-#include "platform/process.hpp"
+#include "platform/exceptions.hpp"
 #include "platform/symbols.hpp"
 #include "platform/threads.hpp"
 #include "policy/ending.hpp"
@@ -49,6 +49,7 @@ std::optional<Error> uncaughtError(bool& isForeign) noexcept {
   bool isForeign = false;
   const std::optional<Error> error = uncaughtError(isForeign);
   if (error && entry == 0) {
+    beginEnd(*error, Ending::abort);
     deliverBeforeEnd(*error);
     // A handler's log may never be flushed now.
     if (const std::optional<Error> first = errorInFlight()) showOnce(*first);
@@ -56,22 +57,14 @@ std::optional<Error> uncaughtError(bool& isForeign) noexcept {
     prepareToEnd();
   } else if (error) {
     showOnce(*error);
-  } else {
-    awaitEndInProgress();
   }
+  joinEndInProgress();
 
   const std::terminate_handler next = entry == 0 ? latestReplaced : firstReplaced;
   const bool isLoop = entry > 1 || (entry == 1 && next == latestReplaced && isProgramsOwn(next));
   const bool hasNews = !error || isForeign;
-  if (!isLoop && next != nullptr && fileHolding(next) != nullptr && (hasNews || isProgramsOwn(next))) {
-    // That handler will not return, and neither would MPI_Abort.
-    if (error && detailsOf(*error).rank >= 0) {
-      beforeAbortSignal(abortMpiJob);
-      std::atexit(abortMpiJob);
-    }
-    next();
-  }
-  if (error) abortMpiJob();
+  if (!isLoop && next != nullptr && fileHolding(next) != nullptr && (hasNews || isProgramsOwn(next))) next();
+  if (error && entry == 0) finishEnd();
   std::abort();
 }
 
@@ -100,14 +93,20 @@ Thrown exceptionFor(const Error& error) {
   }
 }
 
+template <class Thrown>
+[[noreturn]] void throwAs(const Error& error) {
+  const auto thrown = exceptionFor<Thrown>(error);
+  rememberThrown(error);
+  throwAndWatch<forgetThrown>(thrown);
+}
+
 }  // namespace
 GPUCHECK_DETAIL_END
 
 void gpucheck::Error::raise() const {
   if (std::uncaught_exceptions() > 0) detail::deliverBeforeEnd(*this);
-  detail::rememberThrown(*this);
   detail::guardTermination();
-  if (cause() == Cause::outOfMemory) throw detail::exceptionFor<OutOfMemory>(*this);
-  if (detail::isFault(cause())) throw detail::exceptionFor<ContextLost>(*this);
-  throw detail::exceptionFor<Exception>(*this);
+  if (cause() == Cause::outOfMemory) detail::throwAs<OutOfMemory>(*this);
+  if (detail::isFault(cause())) detail::throwAs<ContextLost>(*this);
+  detail::throwAs<Exception>(*this);
 }

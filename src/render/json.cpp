@@ -66,7 +66,7 @@ void renderJson(const Details& details, Writer& out) {
   key(out, "function").quoted(details.function.get());
   key(out, "expression").quoted(details.expression.get());
   key(out, "library").quoted(details.code.category().name());
-  key(out, "code") << details.code.value();
+  key(out, "code") << details.number;
   key(out, "name").quoted(details.statusName.get());
   key(out, "cause").quoted(name(details.diagnosis.cause));
   key(out, "message").quoted(details.message);

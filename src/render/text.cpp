@@ -33,7 +33,7 @@ bool renderHeadline(const Details& details, Writer& out) {
     out.escaped(details.message);
     return true;
   }
-  if (details.precededLaunch) {
+  if (details.call.origin == Origin::beforeLaunch) {
     (out << "an error was pending before ").escaped(expression);
   } else if (!expression.empty()) {
     (out << (details.is(OwnStatus::assertion) ? "assertion " : "")).escaped(expression) << " ";
@@ -51,9 +51,9 @@ bool renderHeadline(const Details& details, Writer& out) {
 void renderStatus(const Details& details, Writer& out) {
   label(out, "status");
   if (details.isKnownStatus) {
-    (out.escaped(details.statusName.get()) << " (" << details.code.value() << "): ").escaped(details.description.get());
+    (out.escaped(details.statusName.get()) << " (" << details.number << "): ").escaped(details.description.get());
   } else {
-    (out << "unknown ").escaped(details.code.category().name()) << " status " << details.code.value();
+    (out << "unknown ").escaped(details.code.category().name()) << " status " << details.number;
   }
 }
 

@@ -48,8 +48,8 @@ class StatusCategory : public std::error_category {
  public:
   [[nodiscard]] std::string message(int code) const override {
     const StatusInfo& info = rowOf(code);
-    if (!isKnown(info)) return fmt::format("unknown {} status {}", name(), code);
-    return fmt::format("{} ({}): {}", info.name, code, info.description);
+    if (isKnown(info)) return fmt::format("{} ({}): {}", info.name, info.code, info.description);
+    return code == 0 ? "success" : fmt::format("unknown {} status {}", name(), code != failureNumberedZero ? code : 0);
   }
 
   [[nodiscard]] std::error_condition default_error_condition(int code) const noexcept override {
@@ -98,11 +98,13 @@ class UserCategory final : public StatusCategory {
 
  private:
   struct Row {
-    explicit Row(const StatusInfo& original)
-        : name(textOf(original.name)),
+    Row(int codeValue, const StatusInfo& original)
+        : value(codeValue),
+          name(textOf(original.name)),
           description(textOf(original.description)),
           info(original.code, name.c_str(), description.c_str(), original.condition) {}
 
+    int value;  // in a std::error_code
     std::string name;
     std::string description;
     StatusInfo info;
@@ -111,14 +113,15 @@ class UserCategory final : public StatusCategory {
 
   [[nodiscard]] const StatusInfo& rowOf(int code) const noexcept override {
     for (const Row* row = rows_; row != nullptr; row = row->next)
-      if (row->info.code == code) return row->info;
+      if (row->value == code) return row->info;
     return infoOf(builtInLibrary(0), code);
   }
 
   void copy(const Library& library) {
     for (const StatusInfo* original = library.begin; original != library.end; ++original) {
-      if (isKnown(rowOf(original->code))) continue;
-      auto* row = new Row(*original);
+      const int value = original->code != library.success ? valueOfFailure(original->code) : 0;
+      if (isKnown(rowOf(value))) continue;
+      auto* row = new Row(value, *original);
       for (row->next = rows_; !rows_.compare_exchange_weak(row->next, row);) yieldThread();
     }
     count_ = library.end - library.begin;

@@ -33,15 +33,14 @@ bool hasAllLines(const Stack& stack) {
 Attribution attribute(const Details& details, ThreadState& thread, const Stack& checksStack) {
   if (details.library <= 0 || details.library >= static_cast<int>(thread.lastFailures.size())) return {};
   LastFailure& last = thread.lastFailures[static_cast<std::size_t>(details.library)];
-  if (!last.failed || last.isSpent || last.failed->call.status != details.code.value()) return {};
+  if (!last.failed || last.isSpent || last.failed->call.status != details.number) return {};
   const Call& call = details.call;
   const Signature& failed = *last.failed->call.signature;
 
   // A check peeks and then clears. One of cudaGetLastError has cleared, and then peeks.
   const bool checkCleared = last.clearedAt == thread.calls && last.clearedAfterPeek;
   const bool wasJustRead = last.clearedAt == 0 || thread.calls - last.clearedAt <= 2;
-  if (details.precededLaunch || call.callee.does(trait::readsLastError) ||
-      (call.origin != Origin::call && !call.callee))
+  if (call.callee.does(trait::readsLastError) || (call.origin != Origin::call && !call.callee))
     return wasJustRead ? Attribution{&last, true} : Attribution();
   if (call.callee) {
     const bool isTheSame =

@@ -143,9 +143,10 @@ __attribute__((constructor(101))) void startTrace() {
   setTracer(service->explain);
   if (service != &ownService) return;
   inForkedChildren([] { ++lockEra; });
-  const int choice = environmentChoice("GPUCHECK_TRACE", {"off", "on", "report"});
-  if (choice >= 0) {
-    mode = static_cast<Tracing>(choice);
+  if (const std::optional<bool> isOn = environmentSwitch("GPUCHECK_TRACE")) {
+    mode = *isOn ? Tracing::on : Tracing::off;
+  } else if (environmentChoice("GPUCHECK_TRACE", {"report"}) == 0) {
+    mode = Tracing::report;
   } else {
     warnIfSet("GPUCHECK_TRACE", "on, off or report");
   }

@@ -73,8 +73,9 @@ void addCall(const Findings& findings, Details& details) {
   for (const Value& value : call.values) traced.arguments.push_back({value.name, value.text, value.description()});
 
   // The headline shows the call already if the check's text names it.
-  const bool isShown = calleeIn(details.expression.get()) == traced.function ||
-                       (call.signature->does(trait::launches) && contains(details.expression.get(), "<<<"));
+  const bool isShown = details.call.origin != Origin::beforeLaunch &&
+                       (calleeIn(details.expression.get()) == traced.function ||
+                        (call.signature->does(trait::launches) && contains(details.expression.get(), "<<<")));
   const std::string place = frames.empty() ? "" : " " + placeText(frames, false);
   const std::string values = valuesText(call);
   const std::string lead = isShown ? "" : nameOf(failed) + place + (values.empty() ? "" : ": ");
@@ -163,7 +164,7 @@ void rediagnose(Details& details, LastFailure& last, Findings& findings) {
   const Snapshot& call = findings.failed->call;
   Diagnosis& diagnosis = details.diagnosis;
   const bool isOwnLaunch = details.call.origin != Origin::call && call.signature->does(trait::launches);
-  if (!details.precededLaunch) {
+  if (details.call.origin != Origin::beforeLaunch) {
     if (last.evidence) details.evidence = *last.evidence;
     if (findings.failed->log) details.evidence.log = *findings.failed->log;
     Call seen = details.call;
@@ -184,7 +185,7 @@ void rediagnose(Details& details, LastFailure& last, Findings& findings) {
   const bool isVague = diagnosis.cause == Cause::badArgument || diagnosis.cause == Cause::unknown;
   if (findings.wasPending && isVague && !call.signature->does(trait::launches)) {
     diagnosis.cause = Cause::earlierError;
-    diagnosis.summary = "an unchecked earlier call left this error pending";
+    diagnosis.summary = "an earlier call left this error pending";
     diagnosis.repeatsStatus = false;
   }
 }

@@ -1,4 +1,5 @@
 // Launches that are refused, and errors that are pending before one.
+#define GPUCHECK_ACTION_FOR_CUDA_RT_CALL warn
 #include <gpucheck/compat.h>
 
 #include "scenario.hpp"
@@ -61,11 +62,45 @@ GPU_CASE(dropInLaunchNames) {
 GPU_CASE(pendingError) {
   float* data = allocate();
   cudaSetDevice(99);
-  GPUCHECK_LAUNCH(mark<<<1, 1>>>(data));
-  expect(Cause::earlierError, {"cudaErrorInvalidDevice", "goes ahead"});
+  CHECK_FALSE(GPUCHECK_WARN(GPUCHECK_LAUNCHED(mark<<<1, 1>>>(data))));
+  expect(Cause::earlierError, {"cudaErrorInvalidDevice", "an earlier call left"});
   float result = 0;
   GPUCHECK(cudaMemcpy(&result, data, sizeof result, cudaMemcpyDefault));
   CHECK(result == 42);
+}
+
+GPU_CASE(refusedLaunchBeforeACheckedOne) {
+  float* data = allocate();
+  const Phrases says = {"pending before mark<<<1, 1>>>(data)", "an earlier call left", "X must be nonzero"};
+  mark<<<0, 1>>>(data);
+  expect(thrownBy([&] { GPUCHECK_LAUNCH(mark<<<1, 1>>>(data)); }), Cause::earlierError, says);
+  mark<<<0, 1>>>(data);
+  expect(thrownBy([&] { CUDA_CALL_KERNEL_AND_WAIT(mark<<<1, 1>>>(data)); }), Cause::earlierError, says);
+  cudaSetDevice(99);
+  const gpucheck::Error both = thrownBy([&] { GPUCHECK_LAUNCH(mark<<<0, 1>>>(data)); });
+  CHECK((both.code() == gpucheck::CudaStatus::invalidDevice && has(both.report(), "the launch then failed with")));
+  GPUCHECK_LAUNCH(mark<<<1, 1>>>(data));
+}
+
+GPU_CASE(launchThatReturnsAStatus) {
+  float* data = allocate();
+  void* arguments[] = {static_cast<void*>(&data)};
+  CUfunction function = nullptr;
+  GPUCHECK(cudaGetFuncBySymbol(&function, reinterpret_cast<const void*>(mark)));
+  GPUCHECK_LAUNCH(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr));
+  GPUCHECK_WARN(GPUCHECK_LAUNCHED(cuLaunchKernel(function, 0, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr)));
+  expect(Cause::launchConfig, {"CUDA_ERROR_INVALID_VALUE", "must be nonzero"});
+  GPUCHECK_WARN(GPUCHECK_LAUNCHED(cudaLaunchKernel(mark, 0, 1, arguments)));
+  expect(Cause::launchConfig, {"must be nonzero"}, {"then failed"});
+  GPUCHECK_WARN(GPUCHECK_LAUNCHED(cufftExecC2C(4242, nullptr, nullptr, CUFFT_FORWARD)));
+  expect(Cause::badArgument, {"CUFFT_INVALID_PLAN"});
+}
+
+GPU_CASE(dropInThatGoesOnLeavesItsErrorPending) {
+  void* huge = nullptr;
+  CUDA_RT_CALL(cudaMalloc(&huge, std::size_t{1} << 40U));
+  expect(Cause::outOfMemory, {});
+  CHECK(cudaGetLastError() == cudaErrorMemoryAllocation);
 }
 
 GPU_CASE(toleratedStatusesLeaveNothingPending) {

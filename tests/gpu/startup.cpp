@@ -63,6 +63,9 @@ namespace {
 struct Cache {
   ~Cache() {
     if (GPUCHECK_WARN(cudaFree(data)) || !Capture::errors.empty()) std::_Exit(1);
+    float result = 0;
+    GPUCHECK_WARN(cudaMemcpy(&result, data, sizeof result, cudaMemcpyDeviceToHost));
+    expect(Cause::shuttingDown, {"make this call before main returns"});
     try {
       GPUCHECK(cudaFree(data));
     } catch (const gpucheck::Exception& exception) {

@@ -39,8 +39,6 @@ static int use(const char* name) {
   STATEMENT(CUDNN_CHECK);
   STATEMENT(NCCL_CHECK);
   STATEMENT(CUDA_CALL);
-  STATEMENT(CUFFT_CALL);
-  STATEMENT(CUDA_RT_CALL);
 #define IS(text) (strcmp(name, text) == 0)
   IS("checkCudaErrors") ? checkCudaErrors((cudaError_t)call()) : launch();
   IS("checkCudaErrors-cublas") ? checkCudaErrors((cublasStatus_t)call()) : launch();
@@ -52,6 +50,8 @@ static int use(const char* name) {
   /* clang-format off */
   if (IS("gpuErrchk")) { gpuErrchk(call()) }
   if (IS("gpuErrchk;")) { gpuErrchk(call()); }
+  if (IS("CUDA_RT_CALL")) { CUDA_RT_CALL(call()) }
+  if (IS("CUFFT_CALL")) { CUFFT_CALL(call()); }
   if (IS("CHECK_CUDA")) { CHECK_CUDA(call()) }
   if (IS("CHECK_CUDA;")) { CHECK_CUDA(call()); }
   if (IS("CHECK_CUBLAS")) { CHECK_CUBLAS(call()) }

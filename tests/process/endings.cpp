@@ -13,6 +13,8 @@
 #include <thread>
 #include <vector>
 
+#include "../stand_in/driver.hpp"
+
 using namespace gpucheck;
 
 // NOLINTBEGIN(bugprone-exception-escape): most scenes are about that
@@ -108,10 +110,55 @@ void forkAfterFolding() {
   wait(nullptr);
 }
 
-void blockStdout() {
-  static char buffer[1U << 20U];
-  std::setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
-  std::printf("%200000s", "");
+void forkAndAbort() {
+  std::atexit([] { std::puts("the parent's handler"); });
+  if (fork() == 0) GPUCHECK_ABORT(bad);
+  wait(nullptr);
+}
+
+void saveToAFullDisk() { throw std::runtime_error("disk full"); }
+
+/// The program has handled an error and keeps it. Then it terminates for a reason of its own.
+void keepThenTerminate() {
+  std::exception_ptr kept;
+  try {
+    raise();
+  } catch (const Exception&) {
+    kept = std::current_exception();
+  }
+  try {
+    const std::thread unjoined([] { sleep(1); });
+    saveToAFullDisk();
+  } catch (const std::exception&) {
+    std::puts("caught");
+  }
+}
+
+void rethrowIntoNoexcept() noexcept {
+  [[maybe_unused]] const std::string cleanUp(99, ' ');
+  [] {
+    try {
+      raise();
+    } catch (...) {
+      throw;
+    }
+  }();
+}
+
+void warnOften() {
+  for (int line = 0; line < 1000; ++line) fail<Warn>("text", {"a.cpp", line, ""});
+  std::puts("went on");
+  std::fflush(stdout);
+}
+
+/// As after cudaDeviceReset, the stand-in's context has a new id once it is revived.
+void faultAgainAfterAReset() {
+  const auto standIn = reinterpret_cast<StandIn* (*)()>(dlsym(dlopen("libcuda.so.1", RTLD_NOW), "standIn"));
+  for (int round = 0; round < 2; ++round) {
+    standIn()->killContext();
+    for (int i = 0; i < 3; ++i) GPUCHECK_WARN(fault);
+    standIn()->reviveContext();
+  }
 }
 
 enum class Codec { fine, broken };
@@ -152,8 +199,11 @@ int main(int argc, char** argv) {
            throw std::logic_error("not ours");
          }
        }},
-      {"full-stdout", [] { blockStdout(), GPUCHECK_ABORT(bad); }},
-      {"full-stdout-fault", [] { blockStdout(), GPUCHECK(fault); }},
+      {"fork-abort", forkAndAbort},
+      {"kept", keepThenTerminate},
+      {"rethrown", rethrowIntoNoexcept},
+      {"many-warnings", warnOften},
+      {"fault-reset-fault", faultAgainAfterAReset},
       {"fault-twice", faultTwice},
       {"long-hook",
        [] { setAbortHook([](int) { sleep(11), std::puts("done"); }), together(2, [] { GPUCHECK_ABORT(bad); }); }},

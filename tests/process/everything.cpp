@@ -74,10 +74,11 @@ int everything(bool flag, cudaError status) {
   checkCudaErrors(work());
   getLastCudaError("text");
   CUDA_RT_CALL(work());
-  CUDA_CALL(standIn());
   CUDA_CHECK_ERRORS();
 #ifdef __CUDACC__
   CUDA_CALL_KERNEL_AND_WAIT(kernel<float, 2><<<1, 1>>>(nullptr));
+#else
+  CUDA_CALL(standIn());
 #endif
   CHECK_CUDA(work())
   gpucheck::fail("text");

@@ -8,6 +8,11 @@
 #include <gpucheck/gpucheck.hpp>
 #include <string>
 
+// It runs after the locator's handler in a static build, and before it otherwise.
+__attribute__((destructor)) static void sayLastWords() {
+  if (const char* words = std::getenv("LAST_WORDS")) std::puts(words);
+}
+
 int main(int argc, char** argv) try {
   const std::string ending = argc > 1 ? argv[1] : "";
   if (const char* pattern = std::getenv("CUDA_COREDUMP_FILE"); pattern != nullptr && argc > 2) {

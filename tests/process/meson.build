@@ -2,6 +2,7 @@ with_core = {'dependencies': [gpucheck_dep, system_deps], 'link_language': 'cpp'
 programs += {
   'SCENES': executable('scenes', 'scenes.cpp', kwargs: with_core),
   'ENDINGS': executable('endings', 'endings.cpp', kwargs: with_core),
+  'LOSSES': executable('losses', 'losses.cpp', link_with: shared_library('unaware-writer', 'unaware_writer.cpp', kwargs: plain), kwargs: with_core),
   'DIAGNOSE': executable('diagnose', 'diagnose.cpp', kwargs: with_core),
   'COMPAT_C': executable('compat-c', 'compat_names.c', kwargs: with_core),
   'COMPAT_CPP': executable('compat-cpp', 'compat_names.cpp', kwargs: with_core),

@@ -3,7 +3,7 @@ program job
   use gpucheck
   use mpi
   implicit none
-  integer :: ierr, rank
+  integer :: ierr, rank, unit
   character(16) :: library
 
   call get_command_argument(1, library)
@@ -11,6 +11,8 @@ program job
   call MPI_Comm_rank(MPI_COMM_WORLD, rank, ierr)
   call check_cuda(0, "nothing")
   if (rank == 2) then
+    open(newunit=unit, file="fortran")
+    write(unit, "(a)") "kept"
     if (library == "cuda") call check_cuda(2, "allocating the field  ")
     if (library == "cublas") call check_cublas(7, "multiplying")
     if (library == "cufft") call check_cufft(1, "transforming")

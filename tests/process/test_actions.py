@@ -1,4 +1,4 @@
-"""What a failure does to control flow: under each action, in each kind of function, and in a project's own macro."""
+"""What a failure does to control flow: under each action, and in a project's own macro."""
 
 import os
 import shlex
@@ -12,9 +12,7 @@ VENDORS = """#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #define CUBLAS_API_H_
-#define NV_NPPIDEFS_H
 typedef enum { CUBLAS_STATUS_SUCCESS, CUBLAS_STATUS_INVALID_VALUE = 7 } cublasStatus_t;
-typedef enum { NPP_ERROR = -2, NPP_NO_ERROR = 0, NPP_NO_OPERATION_WARNING = 1 } NppStatus;
 static inline cublasStatus_t call(void) { return CUBLAS_STATUS_INVALID_VALUE; }
 """
 COMPAT = "#include <gpucheck/compat.h>\n"
@@ -96,51 +94,6 @@ def test_a_projects_own_macro_gains_the_report_and_keeps_its_action(build, compi
         ]
 
 
-@pytest.mark.parametrize("compiler", [CXX11, CXX14, CXX17, "clang++ -std=c++17"])
-def test_only_an_integer_result_is_returned(build, compiler):
-    integers = ["int", "long", "size_t"]
-    others = ["bool", "double", "void", "void*", "std::string", "cublasStatus_t", "const int&", "std::string&", "Flag"]
-    others += ["std::optional<int>"] if "17" in compiler else []
-    text = "#include <string>\n#if __cplusplus >= 201703L\n#include <optional>\n#endif\ntypedef bool Flag;\n" + COMPAT
-    text += "".join(
-        f"{result} f{n}() {{ CHECK_CUDA(call()) abort(); }}\n" for n, result in enumerate(integers + others)
-    )
-    uses = "".join(f"if (atoi(name) == {n}) f{n}();\n" for n in range(len(integers), len(integers + others)))
-    uses += "".join(f"if (atoi(name) == {n}) return int(f{n}());\n" for n in range(len(integers)))
-    result, program = build(
-        compiler, text + f"static int use(const char* name) {{ {uses} return 0; }}" + MAIN, "-I", ROOT / "include"
-    )
-    assert result.returncode == 0, result.stderr
-    for n, kind in enumerate(integers + others):
-        ran = run(program, str(n), env=JSON)
-        assert (ran.returncode, ran.stdout, len(reports(ran.stderr))) == (
-            *ENDINGS["return" if kind in integers else "exit"],
-            1,
-        ), kind
-
-
-def test_in_c_the_report_says_that_the_type_was_not_seen(build):
-    _, program = build(C, COMPAT + "static _Bool use(const char* name) { CHECK_CUDA(call()) return !name; }" + MAIN)
-    assert "as a bool is true" in run(program).stderr
-
-
-@pytest.mark.parametrize("compiler", [C, CXX11, CXX17])
-def test_check_cuda_errors_stops_on_a_warning_of_npp(build, compiler):
-    body = "NppStatus status = NPP_NO_OPERATION_WARNING; checkCudaErrors(status); return !name;"
-    _, program = build(compiler, COMPAT + f"static int use(const char* name) {{ {body} }}" + MAIN)
-    ran = run(program)
-    assert ran.returncode == 1
-    assert "NPP_NO_OPERATION_WARNING" in ran.stderr
-
-
-@pytest.mark.parametrize("compiler", [CXX14, CXX17])
-def test_a_constructor_gets_the_remedy(build, compiler):
-    result, _ = build(compiler, COMPAT + "struct Plan { Plan() { CHECK_CUDA(call()) } };", "-fsyntax-only")
-    assert "Use CUDA_CHECK or GPUCHECK_WARN here" in next(
-        line for line in result.stderr.splitlines() if "error" in line
-    )
-
-
 @pytest.mark.parametrize("compiler", [C, CXX11, CXX14, "clang -std=c11 -x c"])
 @pytest.mark.parametrize(
     ("text", "announced"),
@@ -160,23 +113,50 @@ def test_a_constructor_gets_the_remedy(build, compiler):
 def test_a_takeover_is_announced_without_breaking_werror(build, compiler, text, announced):
     result, _ = build(compiler, text + "\nint main(void) { return (int)call(); }", "-fsyntax-only")
     assert result.returncode == 0, result.stderr
-    assert result.stderr.count("replaces your CUDA_CHECK: on failure") == announced
+    assert result.stderr.count("replaces your macros of the CUDA_CHECK family") == announced
     assert announced or not result.stderr
 
 
+@pytest.mark.parametrize("compiler", [C, CXX11, CXX14, CXX17])
 @pytest.mark.parametrize(
-    ("compiler", "before"),
+    "before",
     [
-        (CXX11, ""),
-        (CXX17, "#define GPUCHECK_ACTION_FOR_CUDA_RT_CALL warn\n"),
-        (CXX17, "#define CUFFT_CALL(x) { if (x != 0) puts(#x); }\n"),
+        "",
+        "#define GPUCHECK_ACTION_FOR_CUDA_RT_CALL warn\n",
+        "#define CUFFT_CALL(x) do { if (x) puts(#x); } while (0)\n",
     ],
 )
-def test_the_samples_need_no_semicolon(build, compiler, before):
-    result, _ = build(
-        compiler, before + COMPAT + "void f() { CUDA_RT_CALL(call()) CUFFT_CALL(call()) }", "-fsyntax-only"
-    )
+def test_a_name_has_one_shape(build, compiler, before):
+    blocks = "CUDA_RT_CALL(call()) CUFFT_CALL(call()) gpuErrchk(call()) CHECK_CUDA(call()) CUDA_RT_CALL(call());"
+    expressions = "if (x) CUDA_CHECK(call()); else x ? CUDA_CALL(call()) : checkCudaErrors(call());"
+    text = f"{before}{COMPAT}void f(int x) {{ {blocks} {expressions} }}"
+    result, _ = build(compiler, text, "-fsyntax-only", "-DCUDA", "-DDEFAULT", "-DWARN", "-DEXIT", "-DBLOCK")
     assert result.returncode == 0, result.stderr
+
+
+def test_the_announcement_is_true_of_a_caught_exception(build):
+    text = (
+        "#define CUDA_CHECK(x) x\n" + COMPAT + "static int use(const char* name) { CUDA_CHECK(call()); return !name; }"
+    )
+    result, program = build(CXX17, text + MAIN)
+    assert "throws an exception that holds the report, and prints nothing if that is caught" in result.stderr
+    ran = run(program)
+    assert (ran.stdout, ran.stderr) == ("threw", "")
+
+
+@pytest.mark.parametrize("guard", ["CUDNN_H_", "CUDNN_GRAPH_H_", "CUDNN_OPS_INFER_H_"])
+def test_c_knows_a_cudnn_status_by_any_header_that_declares_it(build, guard):
+    header = f"#define {guard}\ntypedef enum {{ CUDNN_STATUS_SUCCESS, BAD = 2000 }} cudnnStatus_t;\n"
+    _, program = build(C, COMPAT + header + "int main(void) { cudnnStatus_t status = BAD; CUDA_CHECK(status); }")
+    assert "CUDNN_STATUS_BAD_PARAM" in run(program).stderr
+
+
+def test_the_c_api_works_in_cpp98(build):
+    text = "#include <gpucheck/gpucheck.h>\nint main() { return GPUCHECK_C(GPUCHECK_ACTION_WARN, GPUCHECK_LIBRARY_CUBLAS, %s); }"
+    result, program = build("c++ -std=c++98", text % "call()", "-Wno-pedantic", "-Wno-variadic-macros")
+    assert result.returncode == 0, result.stderr
+    assert "CUBLAS_STATUS_INVALID_VALUE" in run(program).stderr
+    assert build("c++ -std=c++98", text % "call() == 0", "-Wno-pedantic", "-Wno-variadic-macros")[0].returncode != 0
 
 
 @pytest.mark.parametrize("action", ["throw", "ignore"])

@@ -1,4 +1,4 @@
-"""Each drop-in name keeps its control flow, in C and in C++."""
+"""Each drop-in name stops by default, in C and in C++."""
 
 from harness import JSON, Case, built, reports, run
 
@@ -12,9 +12,10 @@ DEFAULT_POLICY = {
 EXITS = {
     "checkCudaErrors": RUNTIME, "checkCudaErrors-cublas": "cuBLAS", "checkCudaErrors-foreign": "unregistered",
     "getLastCudaError": RUNTIME, "gpuErrchk": RUNTIME, "gpuErrchk;": RUNTIME,
+    "CUFFT_CALL": "cuFFT", "CUDA_RT_CALL": RUNTIME,
+    "CHECK_CUDA": RUNTIME, "CHECK_CUDA;": RUNTIME, "CHECK_CUBLAS": "cuBLAS", "CHECK_CUSPARSE": "cuSPARSE",
 }
-CONTINUES = {"printLastCudaError": RUNTIME, "CUFFT_CALL": "cuFFT", "CUDA_RT_CALL": RUNTIME}
-RETURNS = {"CHECK_CUDA": RUNTIME, "CHECK_CUDA;": RUNTIME, "CHECK_CUBLAS": "cuBLAS", "CHECK_CUSPARSE": "cuSPARSE"}
+CONTINUES = {"printLastCudaError": RUNTIME}
 
 
 class Names(Case):
@@ -22,7 +23,7 @@ class Names(Case):
         for name, library in names.items():
             with self.subTest(program=program, name=name):
                 good = run(built(program), name, "0")
-                self.assertRegex(good.stdout, "^returned 0 after [12] call" if "WAIT" in name else "^returned 0 after 1 call")
+                self.assertRegex(good.stdout, "^returned 0 after [13] call" if "WAIT" in name else "^returned 0 after 1 call")
                 self.assertEqual((good.returncode, good.stderr), (0, ""))
                 bad = run(built(program), name, "7", env=JSON)
                 self.assertEqual((bad.returncode, bad.stdout), ending)
@@ -38,5 +39,4 @@ class Names(Case):
         for program in ("COMPAT_C", "COMPAT_CPP"):
             self.check(program, EXITS, (1, ""))
             self.check(program, CONTINUES, (0, "returned 0 after 1 call\n"))
-            self.check(program, RETURNS, (0, "returned 1 after 1 call\n"))
             self.assertRegex(run(built(program), "EXCEPTION_MSG", "0").stdout, r"compat_names.c:\d+ my text\n")

@@ -81,7 +81,14 @@ class Compilers(Case):
     def test_only_compat_has_unprefixed_macros(self):
         for header in (ROOT / "include").rglob("*.*"):
             for name in re.findall(r"^#define (\w+)", header.read_text(), re.M):
-                self.assertTrue(name.startswith("GPUCHECK") or header.name == "compat.h" or name in ("if", "while"), (header, name))
+                self.assertTrue(name.startswith("GPUCHECK") or header.name == "compat.h" or name == "gpucheckStatus", (header, name))
+
+    def test_each_line_marker_keeps_the_numbering(self):
+        lines = [line for header in (ROOT / "include").rglob("*.h*") for line in enumerate(header.read_text().splitlines(), 1)]
+        markers = [(number, text) for number, text in lines if re.match(r"# \d", text)]
+        self.assertTrue(markers)
+        for number, text in markers:
+            self.assertEqual(text, f"# {number + 1} __FILE__")
 
     def build_and_run(self, text, *flags):
         program = self.scratch / "program"

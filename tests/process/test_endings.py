@@ -2,7 +2,6 @@
 
 import os
 import signal
-import subprocess
 
 import pytest
 from harness import JSON, built, reports, run, stand_in
@@ -31,7 +30,13 @@ def test_threads_that_fail_together_give_a_report_every_time(name):
 
 @pytest.mark.parametrize(
     ("name", "output"),
-    [("noexcept", ""), ("buffered", "C "), ("buffered-cout", "C++"), ("handled-uncaught", "logged\n")],
+    [
+        ("noexcept", ""),
+        ("rethrown", ""),
+        ("buffered", "C "),
+        ("buffered-cout", "C++"),
+        ("handled-uncaught", "logged\n"),
+    ],
 )
 def test_an_uncaught_error_is_printed_once_in_the_chosen_format_and_stdout_is_kept(name, output):
     result = scene(name)
@@ -52,13 +57,20 @@ def test_another_exception_is_left_to_the_runtime():
     assert BAD not in result.stderr
 
 
-@pytest.mark.parametrize("name", ["full-stdout", "full-stdout-fault"])
-def test_a_full_stdout_holds_up_neither_the_report_nor_the_end(name):
-    if os.environ["SANITIZER"] == "thread":
-        pytest.skip("ThreadSanitizer's abort flushes stdout itself")
-    with subprocess.Popen([built("ENDINGS"), name], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        assert b" failed" in process.stderr.readline()
-        assert process.wait(timeout=60) == ABORTED
+def test_an_error_that_was_handled_and_kept_is_not_blamed_for_another_terminate():
+    result = scene("kept")
+    assert (result.returncode, reports(result.stderr)) == (ABORTED, [])
+    assert "terminate called" in result.stderr
+
+
+def test_a_forked_child_that_aborts_leaves_its_parents_exit_handlers_alone():
+    result = scene("fork-abort")
+    assert (result.stdout, only_reports(result)) == ("the parent's handler\n", [BAD])
+
+
+def test_a_new_fault_after_a_reset_has_its_own_warning_and_count():
+    found = reports(scene("fault-reset-fault", **stand_in()).stderr)
+    assert [report.get("folded") for report in found] == [None, 2, None, 2]
 
 
 def test_one_fault_is_printed_once_when_a_destructor_meets_it_too():

@@ -37,6 +37,7 @@ class Locator(Case):
             result = self.located(ending, DUMP)
             self.assertEqual((result.returncode, result.stdout, result.stderr.count(LINE)), (code, "700\n", 1))
         self.assertEqual(self.located("exit-0").returncode, 0)
+        self.assertEqual(self.located("exit-0", DUMP, LAST_WORDS="kept").stdout, "700\nkept\n")
         self.assertClean()
 
     def test_a_dump_is_kept_on_request_or_if_it_is_the_users(self):

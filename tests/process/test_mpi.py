@@ -21,8 +21,14 @@ class Job:
             self.skipTest(f"no {wrapper}.{self.mpi}")
         self.succeed(f"{wrapper}.{self.mpi}", *arguments, *LINK, "-o", self.scratch / "job")
 
-    def launch(self, argument, **env):
-        return run(f"mpirun.{self.mpi}", *self.options, "-n", "4", self.scratch / "job", argument, env=LOOPBACK | env, timeout=60)
+    def launch(self, argument, host=(), **env):
+        for name in ("stdio", "atexit", "fortran"):
+            (self.scratch / name).unlink(missing_ok=True)
+        return run(f"mpirun.{self.mpi}", *self.options, "-n", "4", *host, self.scratch / "job", argument, env=LOOPBACK | env, timeout=60, cwd=self.scratch)
+
+    def assertKept(self, *names):
+        for name in names:
+            self.assertEqual((self.scratch / name).read_text().strip(), "kept", name)
 
     def assertRank2Ended(self, result, *phrases):
         self.assertNotEqual(result.returncode, 0)
@@ -34,6 +40,7 @@ class Job:
         self.assertEqual(self.launch("never").returncode, 0)
         for when in ("during", "abort"):
             self.assertRank2Ended(self.launch(when), "CUFFT_INVALID_PLAN")
+            self.assertKept("stdio", "atexit")
         self.assertRank2Ended(self.launch("after"), "CUFFT_INVALID_PLAN")
         before = self.launch("before", **JSON)
         self.assertNotEqual(before.returncode, 0)
@@ -47,12 +54,21 @@ class Job:
         result = self.launch("during")
         self.assertRank2Ended(result, "CUFFT_INVALID_PLAN")
         self.assertEqual(result.returncode, 1, "the code given to MPI_Abort, not that of a signal")
+        self.assertKept("stdio", "atexit")
+
+    def test_an_mpi_that_was_loaded_privately(self):
+        self.build("mpicc", "-shared", "-fPIC", "-Dmain=start", *FLAGS, HERE / "mpi_job.c")
+        self.succeed("cc", HERE / "mpi_plugin_host.c", "-o", self.scratch / "host")
+        result = self.launch("abort", host=[self.scratch / "host"])
+        self.assertRank2Ended(result, "CUFFT_INVALID_PLAN")
+        self.assertEqual(result.returncode, 1, "the code given to MPI_Abort, not that of a signal")
 
     def test_fortran(self):
         library = Path(built("FORTRAN_LIB"))
         self.build("mpif90", f"-I{library.parent}", HERE / "mpi_job.f90", library)
         self.assertEqual(self.launch("none").returncode, 0)
         self.assertRank2Ended(self.launch("cuda"), "allocating the field failed", "cudaErrorMemoryAllocation (2): the")
+        self.assertKept("fortran")
         for name, status in (("cublas", "CUBLAS_STATUS_INVALID_VALUE"), ("cufft", "CUFFT_INVALID_PLAN"), ("cusparse", "ZERO_PIVOT")):
             self.assertRank2Ended(self.launch(name), status)
 

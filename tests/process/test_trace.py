@@ -36,7 +36,7 @@ def test_the_call_is_found_however_its_status_came(traced, name):
     text = traced(name).stderr
     assert f"cudaMemcpy at {at('overrun')}: count=8192" in text
     assert "count is 8192, but dst is 64 bytes" in text
-    assert ("unchecked earlier call" in text) == name.startswith("pending")
+    assert ("an earlier call left" in text) == name.startswith("pending")
 
 
 def test_a_refused_launch_gives_its_shape(traced):
@@ -149,6 +149,14 @@ def test_memory_stays_flat(traced):
 def test_threads_each_get_their_own_call(traced):
     result = traced("threads")
     assert (result.returncode, result.stderr.count("count is 8192, but dst is 64 bytes")) == (0, 16)
+
+
+@pytest.mark.parametrize("word", ["0", "off", "False", "NO", " 0\r", "1", "on", "true", "Yes"])
+def test_the_trace_takes_the_words_of_every_switch(traced, word):
+    is_on = word.lower() in ("1", "on", "true", "yes")
+    text = traced("caller", GPUCHECK_TRACE=word).stderr
+    assert ("  call    " in text, "ignored" in text) == (is_on, False)
+    assert ("not linked" in run(built("SCENES"), "warn", env={"GPUCHECK_TRACE": word}).stderr) == is_on
 
 
 @pytest.mark.parametrize(("mode", "count"), [("", 0), ("off", 0), ("On", 0), ("report", 1)])

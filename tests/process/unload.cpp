@@ -1,5 +1,6 @@
 // Built as a plugin with PLUGIN defined, and as the program that loads and unloads it.
 #include <dlfcn.h>
+#define GPUCHECK_ACTION_FOR_CUDA_RT_CALL warn
 #include <gpucheck/compat.h>
 
 #include <cstdio>

@@ -35,6 +35,7 @@ std::atomic<Stage> stage{Stage::sound};
 std::atomic<bool> started{false};
 std::atomic<bool> dumpThreadIsBusy{false};
 std::atomic<bool> retained{false};
+std::atomic<unsigned long long> contextId{1};
 int context;
 int otherContext;
 
@@ -100,7 +101,7 @@ extern "C" {
 StandIn* standIn() {
   state.fault = fault;
   state.killContext = [] { stage = Stage::dead; };
-  state.reviveContext = [] { stage = Stage::sound; };
+  state.reviveContext = [] { stage = Stage::sound, ++contextId; };
   return &state;
 }
 
@@ -159,7 +160,7 @@ int cuCtxGetCurrent(void** current) {
   return *current = exists ? chosen : nullptr, 0;
 }
 int cuCtxGetDevice(int* device) { return *device = 0; }
-int cuCtxGetId(void*, unsigned long long* id) { return *id = 1, 0; }
+int cuCtxGetId(void*, unsigned long long* id) { return *id = contextId, 0; }
 int cuCtxPushCurrent_v2(void*) { return 0; }
 int cuCtxPopCurrent_v2(void**) { return 0; }
 int cuCtxRecordEvent(void*, void*) { return ++standIn()->contextDrains, health(); }

@@ -21,7 +21,7 @@ namespace {
 void start() {
   float* data = nullptr;
   GPUCHECK_WARN(GPUCHECK_ARGS(cudaMalloc, &data, 16));
-  GPUCHECK_WARN(GPUCHECK_LAUNCHED(0));
+  GPUCHECK_WARN(GPUCHECK_LAUNCHED(void()));
   cublasHandle_t blas = nullptr;
   GPUCHECK_WARN(cublasCreate(&blas));
   cufftHandle plan = 0;

@@ -51,15 +51,28 @@ TEST_CASE("the exception's type follows the cause") {
 
 TEST_CASE("Warn reports, and yields whether the call succeeded") {
   const Capture capture;
-  static_assert(std::is_same_v<decltype(GPUCHECK_WARN(cudaSuccess)), bool>);
+  static_assert(std::is_convertible_v<decltype(GPUCHECK_WARN(cudaSuccess)), bool>);
   CHECK(GPUCHECK_WARN(cudaSuccess));
   errno = EDOM;
   const bool succeeded = GPUCHECK_WARN(CUBLAS_STATUS_INVALID_VALUE);
   CHECK(errno == EDOM);
   CHECK_FALSE(succeeded);
   CHECK(Capture::take().code() == CublasStatus::invalidValue);
-  CHECK_FALSE(GPUCHECK_WARN(CudaStatus::cudartUnloading));
+}
+
+TEST_CASE("after CUDA has shut down, Warn is silent only for a call that releases something") {
+  const Capture capture;
+  const auto cudaFree = [] { return CudaStatus::cudartUnloading; };
+  const auto cudaStreamDestroy = cudaFree;
+  const auto cudaMemcpy = cudaFree;
+  const auto saveResults = cudaFree;
+  CHECK_FALSE(GPUCHECK_WARN(cudaFree()));
+  CHECK_FALSE(GPUCHECK_WARN(cudaStreamDestroy()));
   CHECK(Capture::errors.empty());
+  GPUCHECK_WARN(cudaMemcpy());
+  CHECK(Capture::take().advice() == "make this call before main returns");
+  GPUCHECK_WARN(saveResults());
+  CHECK(Capture::take().cause() == Cause::shuttingDown);
 }
 
 TEST_CASE("a user's policy may return or not") {
@@ -103,6 +116,20 @@ TEST_CASE("fail and GPUCHECK_ASSERT carry the caller's text") {
   const Error valued = thrownBy([&] { GPUCHECK_ASSERT(evaluated == 0, "%d of %s", evaluated, "two"); });
   CHECK(valued.message() == "1 of two");
   CHECK(valued.expression() == "evaluated == 0");
+}
+
+TEST_CASE("an assertion takes whatever an if does") {
+  struct Owner {
+    explicit operator bool() { return bits != 0; }  // NOLINT(readability-make-member-function-const): the point
+    unsigned bits : 2;
+  } owner{1};
+  GPUCHECK_ASSERT(owner);
+  GPUCHECK_ASSERT(owner.bits);
+  GPUCHECK_ASSERT(std::make_unique<int>());
+  GPUCHECK_ASSERT(GPUCHECK_WARN(cudaSuccess));
+  owner.bits = 0;
+  CHECK_THROWS_AS(GPUCHECK_ASSERT(owner), Exception);
+  CHECK_THROWS_AS(GPUCHECK_ASSERT(std::unique_ptr<int>()), Exception);
 }
 
 TEST_CASE("an Error is one pointer, and is safe to use after a move") {

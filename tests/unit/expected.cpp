@@ -1,6 +1,7 @@
 // Built once for each kind of expected.
 #include <any>
 #include <memory>
+#include <optional>
 
 #include "../capture.hpp"
 
@@ -46,6 +47,19 @@ TEST_CASE("GPUCHECK_TRY returns a status's error, and passes another expected's 
   REQUIRE_FALSE(result.has_value());
   CHECK(std::string(result.error().location().function()) == "inner");
   CHECK((result.error().expression() == "status" && result.error().message() == "outer"));
+}
+
+TEST_CASE("the error is never taken for the value of an expected that could hold it") {
+  CHECK_FALSE(outer<Result<int>>(CufftStatus::invalidPlan).has_value());
+  CHECK_FALSE(outer<std::optional<Result<int>>>(CufftStatus::invalidPlan).has_value());
+  const auto nested = []() -> Result<Result<int>> { return GPUCHECK_TRY_VALUE(outer<int>(CufftStatus::invalidPlan)); };
+  CHECK_FALSE(nested().has_value());
+}
+
+TEST_CASE("an expected whose error has been moved out is still a failure") {
+  Result<void> result = inner(CufftStatus::invalidPlan);
+  const Error taken = std::move(result.error());
+  CHECK_THROWS_AS(GPUCHECK(result), Exception);
 }
 
 TEST_CASE("the policy yields the value or the error, and reports nothing") {

@@ -18,21 +18,44 @@ TEST_CASE_FIXTURE(FreshRuntime, "tolerate says which status came, and lets no ot
   CHECK(pendingError == cudaSuccess);
 }
 
-TEST_CASE_FIXTURE(FreshRuntime, "a launch tells its own error from one that was pending") {
+TEST_CASE_FIXTURE(FreshRuntime, "a launch fails on an error that was pending, and tells it from its own") {
   const Capture capture;
+  const auto launch = [](cudaError status) { runtimeCall(status); };
   pendingError = cudaErrorMemoryAllocation;
-  GPUCHECK_LAUNCH(runtimeCall(cudaSuccess));
-  CHECK(callCount == 1);
-  const Error warning = Capture::take();
-  CHECK((warning.cause() == Cause::earlierError && warning.code() == CudaStatus::memoryAllocation));
+  const Error earlier = thrownBy([&] { GPUCHECK_LAUNCH(launch(cudaSuccess)); });
+  CHECK((callCount == 1 && pendingError == cudaSuccess));
+  CHECK((earlier.cause() == Cause::earlierError && earlier.code() == CudaStatus::memoryAllocation));
+  CHECK(has(earlier.report(), "an error was pending before launch(cudaSuccess)"));
+  CHECK(earlier.summary() == "an earlier call left this error pending");
+
+  pendingError = cudaErrorMemoryAllocation;
+  const Error both = thrownBy([&] { GPUCHECK_LAUNCH(launch(cudaErrorInvalidValue)); });
+  CHECK((both.code() == earlier.code() && has(both.report(), "the launch then failed with cudaErrorInvalidValue")));
+  CHECK(thrownBy([&] { GPUCHECK_LAUNCH(launch(cudaErrorInvalidValue)); }).cause() != Cause::earlierError);
+
+  // The runtime need not return a fault a second time.
+  pendingError = cudaErrorIllegalAddress;
+  CHECK(thrownBy<ContextLost>([&] { GPUCHECK_LAUNCH(launch(cudaSuccess)); }).cause() == Cause::earlierFault);
+  CHECK(Capture::errors.empty());
 
   pendingError = cudaErrorInvalidValue;
-  CHECK(thrownBy([] { GPUCHECK_LAUNCH(runtimeCall(cudaErrorInvalidValue)); }).code() == CudaStatus::invalidValue);
-  CHECK(Capture::take().cause() == Cause::earlierError);
+  CHECK_THROWS_AS(GPUCHECK(tolerate(GPUCHECK_LAUNCHED(launch(cudaSuccess)), cudaErrorInvalidValue)), Exception);
+  CHECK(GPUCHECK_WARN(tolerate(GPUCHECK_LAUNCHED(launch(cudaErrorInvalidValue)), cudaErrorInvalidValue)));
+}
 
-  pendingError = cudaErrorIllegalAddress;
-  CHECK(thrownBy([] { GPUCHECK_LAUNCH(runtimeCall(cudaErrorIllegalAddress)); }).cause() == Cause::earlierFault);
-  CHECK(Capture::errors.empty());
+TEST_CASE_FIXTURE(FreshRuntime, "a launch that throws does not lose the error that was pending") {
+  const Capture capture;
+  pendingError = cudaErrorMemoryAllocation;
+  CHECK_THROWS_AS(GPUCHECK_LAUNCH([] { throw std::domain_error("no grid"); }()), std::domain_error);
+  CHECK(Capture::take().code() == CudaStatus::memoryAllocation);
+}
+
+TEST_CASE_FIXTURE(FreshRuntime, "a launch's own status is checked, and reported once") {
+  CHECK(thrownBy([] { GPUCHECK_LAUNCH(libraryCall(CUFFT_INVALID_PLAN)); }).code() == CufftStatus::invalidPlan);
+  CHECK(thrownBy([] { GPUCHECK_LAUNCH(libraryCall(cudaErrorInvalidValue)); }).code() == CudaStatus::invalidValue);
+  CHECK_FALSE(has(thrownBy([] { GPUCHECK_LAUNCH(runtimeCall(cudaErrorInvalidValue)); }).report(), "then failed"));
+  const auto launchThenSucceed = [] { return runtimeCall(cudaErrorInvalidValue), CUFFT_SUCCESS; };
+  CHECK(thrownBy([&] { GPUCHECK_LAUNCH(launchThenSucceed()); }).code() == CudaStatus::invalidValue);
 }
 
 TEST_CASE("a note is evaluated only on failure, and cannot hide the failure") {

@@ -47,6 +47,15 @@ TEST_CASE("template arguments may have commas") {
   CHECK(thrownBy([] { GPUCHECK_CALL((pair<int, long>), 1); }).expression() == "(pair<int, long>)(1)");
 }
 
+TEST_CASE("parentheses and casts are not taken for a comma expression") {
+  using Pair = std::pair<int, cufftResult>;
+  const Pair held{0, CUFFT_INVALID_PLAN};
+  CHECK_THROWS_AS(GPUCHECK((pair<int, long>())), Exception);
+  CHECK_THROWS_AS(GPUCHECK((pair<int, long>)(1)), Exception);
+  CHECK_THROWS_AS(GPUCHECK((std::tuple_element_t<1, Pair>)held.second), Exception);
+  CHECK_THROWS_AS(GPUCHECK((std::pair<int, cufftResult>{held}).second), Exception);
+}
+
 #define VERSIONED libraryCall
 TEST_CASE("the call is quoted as written") {
   CHECK(thrownBy([] { GPUCHECK(VERSIONED(CUFFT_INVALID_PLAN)); }).expression() == "VERSIONED(CUFFT_INVALID_PLAN)");
@@ -76,7 +85,12 @@ TEST_CASE("a throw during unwinding reports the first error too, unless that one
   CHECK(Capture::errors[1].code() == CublasStatus::invalidValue);
 
   Capture::errors.clear();
-  thrownBy([] { GPUCHECK(CUFFT_INVALID_PLAN); });
+  std::exception_ptr kept;
+  try {
+    GPUCHECK(CUFFT_INVALID_PLAN);
+  } catch (const Exception&) {
+    kept = std::current_exception();
+  }
   CHECK_THROWS([] {
     const FailsInDestructor guard;
     throw std::runtime_error("not gpucheck's");

@@ -7,13 +7,14 @@
 
 using namespace gpucheck;
 
-enum class CodecStatus { fine = 10, badStream, noRoom };
+enum class CodecStatus { lost, fine = 10, badStream, noRoom };
 
 template <>
 struct gpucheck::StatusTraits<CodecStatus> {
   static constexpr const char* library = "codec";
   static constexpr auto success = CodecStatus::fine;
   static constexpr StatusInfo statuses[] = {
+      {CodecStatus::lost, "CODEC_LOST", "the stream is gone", Condition::notReady},
       {CodecStatus::badStream, "CODEC_BAD_STREAM", "the data is not an image"},
       {CodecStatus::noRoom, "CODEC_NO_ROOM", "the image does not fit", Condition::outOfMemory},
   };
@@ -73,6 +74,22 @@ TEST_CASE("a user's library is checked like the others") {
   CHECK(std::string(error.code().category().name()) == "codec");
   CHECK(error.cause() == Cause::unknown);
   CHECK(thrownBy<OutOfMemory>([] { GPUCHECK(CodecStatus::noRoom); }).code() == Condition::outOfMemory);
+}
+
+TEST_CASE("an error_code is true exactly when the status is a failure") {
+  CHECK_FALSE(errorCode(NppResult::noOperationWarning));
+  CHECK_FALSE(std::error_code(NppResult::noOperationWarning));
+  CHECK(errorCode(NppResult::nullPointerError).value() == -8);
+  CHECK(fmt::format("{}", NppResult::noOperationWarning) == "NPP_NO_OPERATION_WARNING");
+
+  const std::error_code fine = errorCode(CodecStatus::fine);
+  CHECK((!fine && fine.message() == "success" && fine != Condition::notReady));
+  const Error error = thrownBy([] { GPUCHECK(CodecStatus::lost); });
+  CHECK((error.code() && error.code() == errorCode(CodecStatus::lost) && error.code() == Condition::notReady));
+  CHECK(static_cast<CodecStatus>(error.code().value()) != CodecStatus::fine);
+  CHECK(error.code().message() == "CODEC_LOST (0): the stream is gone");
+  CHECK((has(error.report(), "CODEC_LOST (0)") && has(toJson(error), R"("code":0,)")));
+  CHECK(fmt::format("{}", CodecStatus::lost) == "CODEC_LOST");
 }
 
 TEST_CASE("fmt prints statuses, causes, locations and errors") {

@@ -50,7 +50,7 @@ struct Caller {
   GPUCHECK_DETAIL_INLINE auto operator()(Args&&... args) const {
     const Argument values[] = {argumentOf(args)..., Argument{}};
     gpucheckDetailBeforeCall(text);
-    auto outcome = settle(asForm(fn(std::forward<Args>(args)...)), key, file, function);
+    auto outcome = settle(asForm(GPUCHECK_DETAIL_OPERAND(fn(std::forward<Args>(args)...))), key, file, function);
     if (GPUCHECK_DETAIL_UNLIKELY(outcome.failed())) outcome.held = withArguments(outcome.held, values, sizeof...(Args));
     return outcome;
   }
@@ -62,27 +62,3 @@ Caller<Fn> callerOf(Fn fn, const char* text, const char* key, const char* file, 
 }
 
 GPUCHECK_DETAIL_END
-
-// A literal 16 arrives at the function as an int variable, which would draw a warning that the direct call does not.
-// clang-format off
-#define GPUCHECK_DETAIL_QUIETLY(...) \
-  _Pragma("GCC diagnostic push") \
-  _Pragma("GCC diagnostic ignored \"-Wconversion\"") \
-  _Pragma("GCC diagnostic ignored \"-Wfloat-conversion\"") \
-  _Pragma("GCC diagnostic ignored \"-Wsign-conversion\"") \
-  __VA_ARGS__ \
-  _Pragma("GCC diagnostic pop")
-// clang-format on
-
-// The function is named inside a lambda so that overloads, templates and default arguments resolve as usual.
-#define GPUCHECK_DETAIL_CALLER(text, fn)                                                          \
-  ::gpucheck::detail::callerOf(                                                                   \
-      [&](auto&&... gpucheckArgs) {                                                               \
-        GPUCHECK_DETAIL_QUIETLY(return fn(static_cast<decltype(gpucheckArgs)>(gpucheckArgs)...);) \
-      },                                                                                          \
-      text, GPUCHECK_DETAIL_SITE(text))
-#define GPUCHECK_DETAIL_NO_ARGS(text, fn) GPUCHECK_DETAIL_CALLER(text, fn)()
-#define GPUCHECK_DETAIL_SOME_ARGS(text, fn, ...) GPUCHECK_DETAIL_CALLER(text, fn)(__VA_ARGS__)
-#define GPUCHECK_DETAIL_ARGS(text, ...)                                                                        \
-  GPUCHECK_DETAIL_SKIPPABLE(text, GPUCHECK_DETAIL_BY_COUNT(GPUCHECK_DETAIL_NO_ARGS, GPUCHECK_DETAIL_SOME_ARGS, \
-                                                           GPUCHECK_DETAIL_SOME_ARGS, __VA_ARGS__)(text, __VA_ARGS__))

@@ -9,6 +9,8 @@
 #include "../policy.hpp"
 #include "failure.hpp"
 #include "hooks.h"
+#include "macros.hpp"
+#include "operand.hpp"
 #include "runtime.h"
 
 GPUCHECK_DETAIL_BEGIN
@@ -21,9 +23,10 @@ struct Form {
 template <class S>
 inline constexpr bool isRuntimeStatus = idOf<S> == GPUCHECK_LIBRARY_CUDA && !std::is_same_v<S, CudaStatus>;
 
-GPUCHECK_DETAIL_COLD static inline Error runtimeError(int status, Origin origin, const Site& site) noexcept {
+GPUCHECK_DETAIL_COLD static inline Error runtimeError(int status, Origin origin, const Site& site,
+                                                      bool clears = true) noexcept {
   const int version = gpucheckDetailRuntimeVersionFor(status);
-  gpucheckDetailClearPending(status);
+  if (clears) gpucheckDetailClearPending(status);
   return diagnosedError({&libraryOf<CudaStatus>, status, origin, version}, site);
 }
 
@@ -32,13 +35,7 @@ struct Plain : Form {
   S value;
 
   [[nodiscard]] GPUCHECK_DETAIL_INLINE S status() const noexcept { return value; }
-  [[nodiscard]] GPUCHECK_DETAIL_INLINE bool failed() const noexcept {
-    if constexpr (idOf<S> == GPUCHECK_LIBRARY_NPP) {
-      return static_cast<int>(value) < 0;  // the others are warnings
-    } else {
-      return static_cast<int>(value) != static_cast<int>(StatusTraits<S>::success);
-    }
-  }
+  [[nodiscard]] GPUCHECK_DETAIL_INLINE bool failed() const noexcept { return isFailure(value); }
   [[nodiscard]] GPUCHECK_DETAIL_INLINE Error error(const Site& site) const noexcept {
     if constexpr (isRuntimeStatus<S>) {
       return runtimeError(static_cast<int>(value), Origin::call, site);
@@ -58,7 +55,7 @@ struct [[nodiscard]] Outcome : Form {
   Error held = ErrorAccess::none();
 
   [[nodiscard]] S status() const noexcept { return value; }
-  [[nodiscard]] bool failed() const noexcept { return ErrorAccess::record(held) != nullptr; }
+  [[nodiscard]] bool failed() const noexcept { return ErrorAccess::holds(held); }
   [[nodiscard]] Error error(const Site& /*unused*/) const noexcept { return held; }
 };
 
@@ -78,11 +75,12 @@ GPUCHECK_DETAIL_INLINE auto asForm(const T& checked) noexcept {
   } else if constexpr (std::is_base_of_v<Form, S>) {
     return checked;
   } else if constexpr (isExpected<S>) {
-    return Outcome<NoStatus>{{}, {}, checked.has_value() ? ErrorAccess::none() : checked.error()};
+    if (checked.has_value()) return Outcome<NoStatus>{};
+    return Outcome<NoStatus>{{}, {}, ErrorAccess::holds(checked.error()) ? checked.error() : emptyError()};
+  } else if constexpr (Refused<S>::value) {
+    return Outcome<NoStatus>{};
   } else {
-    static_assert(!std::is_same_v<S, bool>,
-                  "gpucheck: a bool is not a status. Pass the call itself, or use GPUCHECK_ASSERT(condition).");
-    static_assert(std::is_same_v<S, bool> || !std::is_integral_v<S>,
+    static_assert(!std::is_integral_v<S>,
                   "gpucheck: a plain int does not say which library it came from. Keep the library's status type, or "
                   "use gpucheck::checkStatus<gpucheck::CusparseStatus>(value) with the right library.");
     static_assert(std::is_integral_v<S>,
@@ -112,7 +110,8 @@ GPUCHECK_DETAIL_COLD static auto carryOn(F form, Key key, const char* file, cons
   return Policy::onFailure(form.error(Site(key, file, function)));
 }
 
-template <class Policy, class F, class Key>
+template <class Policy, bool MustBeUsed = mustBeUsed<Policy>, class F, class Key,
+          std::enable_if_t<!MustBeUsed, int> = 0>
 GPUCHECK_DETAIL_INLINE auto check(F form, Key key, const char* file, const char* function) {
   if constexpr (neverReturns<Policy>) {
     if (GPUCHECK_DETAIL_UNLIKELY(form.failed())) stop<Policy>(form, key, file, function);
@@ -125,6 +124,11 @@ GPUCHECK_DETAIL_INLINE auto check(F form, Key key, const char* file, const char*
     static_assert(returns<Policy>,
                   "gpucheck: a policy needs onSuccess(), or static constexpr bool neverReturns = true.");
   }
+}
+
+template <class Policy, bool MustBeUsed = mustBeUsed<Policy>, class F, class Key, std::enable_if_t<MustBeUsed, int> = 0>
+[[nodiscard]] GPUCHECK_DETAIL_INLINE auto check(F form, Key key, const char* file, const char* function) {
+  return check<Policy, false>(form, key, file, function);
 }
 
 /// A policy that only hands the Error back.
@@ -142,21 +146,33 @@ GPUCHECK_DETAIL_INLINE auto settle(F form, Key key, const char* file, const char
 
 // NOLINTEND(performance-unnecessary-value-param)
 
-/// What GPUCHECK_TRY returns. It cannot be copied, so an Expected<std::any> cannot take it for a value.
-class Propagated {
+/// What GPUCHECK_TRY returns. No expected can take it for a value: it cannot be copied, as std::any asks, nor converted
+/// explicitly, as an expected asks of its value's type. With a type that takes anything, the return does not compile.
+class [[nodiscard]] Propagated {
  public:
   explicit Propagated(Error error) noexcept : error_(std::move(error)) {}
   Propagated(const Propagated&) = delete;
   Propagated& operator=(const Propagated&) = delete;
 
   template <class E, std::enable_if_t<isExpected<E>, int> = 0>
-  operator E() const {
-    return E(typename E::unexpected_type(error_));
+  operator E() && {
+    return E(typename E::unexpected_type(std::move(error_)));
   }
+  template <class E, std::enable_if_t<isExpected<E>, long> = 0>
+  explicit operator E() && = delete;
 
  private:
   Error error_;
 };
+
+/// For GPUCHECK_TRY_VALUE, which moves from its operand.
+template <class T, class... More>
+GPUCHECK_DETAIL_INLINE T&& onlyExpected(T&& value, More&&... /*unused*/) noexcept {
+  static_assert(sizeof...(More) == 0, "gpucheck: a check takes one call. Give each call its own check.");
+  static_assert(isExpected<std::decay_t<T>>,
+                "gpucheck: GPUCHECK_TRY_VALUE takes an expected. For a status, use GPUCHECK_TRY.");
+  return std::forward<T>(value);
+}
 
 /// Stands in for a call that an Injection skipped.
 struct Injected {
@@ -167,6 +183,12 @@ struct Injected {
     return {{}, S(), injectedError(site)};
   }
 };
+
+/// g++ does not warn of a dropped result that a ?: has chosen.
+template <class O>
+[[nodiscard]] O mustUse(O outcome) noexcept {
+  return outcome;
+}
 
 template <class F>
 F* typeOf(const F& /*unused*/) noexcept {
@@ -188,7 +210,7 @@ void checksAreForHostCodeOnly();
 #pragma nv_exec_check_disable
 template <class Policy, class T, class Result = decltype(check<Policy>(asForm(std::declval<T>()), 0, "", ""))>
 __host__ __device__ Result checkInDevicePass([[maybe_unused]] const T& checked) {
-  if constexpr (idOf<T> != 0 && (std::is_void_v<Result> || std::is_same_v<Result, bool>)) {
+  if constexpr (idOf<T> != 0 && (std::is_void_v<Result> || std::is_same_v<Result, Passed>)) {
     if (static_cast<int>(checked) == 0) return static_cast<Result>(true);
   }
   __trap();
@@ -197,59 +219,3 @@ __host__ __device__ Result checkInDevicePass([[maybe_unused]] const T& checked) 
 #endif
 
 GPUCHECK_DETAIL_END
-
-#define GPUCHECK_DETAIL_SITE(text) GPUCHECK_DETAIL_STRING(__LINE__) ":" text, __FILE__, __builtin_FUNCTION()
-#define GPUCHECK_DETAIL_RUN(text, ...) ::gpucheck::detail::asForm((::gpucheckDetailBeforeCall(text), (__VA_ARGS__)))
-
-#ifdef GPUCHECK_TESTING
-#define GPUCHECK_DETAIL_SKIP_IF(condition, text, ...) \
-  ((condition) ? ::gpucheck::detail::Injected{{GPUCHECK_DETAIL_SITE(text)}} : (__VA_ARGS__))
-#define GPUCHECK_DETAIL_SKIPPABLE(text, ...) \
-  GPUCHECK_DETAIL_SKIP_IF(::gpucheck::detail::shouldInject(text), text, __VA_ARGS__)
-// The first mention of the call is never evaluated. It gives the type, which decltype cannot if the call has a lambda.
-#define GPUCHECK_DETAIL_EVALUATE(text, ...)                                                           \
-  GPUCHECK_DETAIL_SKIP_IF(                                                                            \
-      ::gpucheck::detail::shouldInjectFor(                                                            \
-          true ? nullptr : ::gpucheck::detail::typeOf(GPUCHECK_DETAIL_RUN(text, __VA_ARGS__)), text), \
-      text, ::gpucheck::detail::settle(GPUCHECK_DETAIL_RUN(text, __VA_ARGS__), GPUCHECK_DETAIL_SITE(text)))
-#else
-#define GPUCHECK_DETAIL_SKIPPABLE(text, ...) (__VA_ARGS__)
-#define GPUCHECK_DETAIL_EVALUATE GPUCHECK_DETAIL_RUN
-#endif
-
-// Not for tests: both of nvcc's passes must mention a lambda in the call equally often.
-#if defined(__NVCC__) && defined(__CUDA_ARCH__) && !defined(GPUCHECK_TESTING)
-#define GPUCHECK_DETAIL_CHECK(Policy, text, ...)                     \
-  (static_cast<void>(&::gpucheck::detail::checksAreForHostCodeOnly), \
-   ::gpucheck::detail::checkInDevicePass<Policy>((__VA_ARGS__)))
-#else
-#define GPUCHECK_DETAIL_CHECK(Policy, text, ...) \
-  ::gpucheck::detail::check<Policy>(GPUCHECK_DETAIL_EVALUATE(text, __VA_ARGS__), GPUCHECK_DETAIL_SITE(text))
-#endif
-// For the forms that bring their own location.
-#define GPUCHECK_DETAIL_CHECK_FORM(...) ::gpucheck::detail::check<GPUCHECK_DETAIL_DEFAULT>(__VA_ARGS__, 0, "", "")
-
-#define GPUCHECK_DETAIL_TRY(outcome, text, ...)                                                              \
-  do {                                                                                                       \
-    const auto outcome =                                                                                     \
-        ::gpucheck::detail::settle(GPUCHECK_DETAIL_EVALUATE(text, __VA_ARGS__), GPUCHECK_DETAIL_SITE(text)); \
-    if (outcome.failed()) return ::gpucheck::detail::Propagated(outcome.held);                               \
-  } while (false)
-
-#define GPUCHECK_DETAIL_TRY_VALUE(outcome, ...)                                                       \
-  __extension__({                                                                                     \
-    auto outcome = (__VA_ARGS__);                                                                     \
-    static_assert(::gpucheck::detail::isExpected<decltype(outcome)>,                                  \
-                  "gpucheck: GPUCHECK_TRY_VALUE takes an expected. For a status, use GPUCHECK_TRY."); \
-    if (!outcome.has_value()) return ::gpucheck::detail::Propagated(outcome.error());                 \
-    *::std::move(outcome);                                                                            \
-  })
-
-// Picks by the number of arguments, up to 40: before C++20, a macro's "..." may not be left empty.
-#define GPUCHECK_DETAIL_41ST(_1, _2, _3, _4, _5, _6, _7, _8, _9, _10, _11, _12, _13, _14, _15, _16, _17, _18, _19,     \
-                             _20, _21, _22, _23, _24, _25, _26, _27, _28, _29, _30, _31, _32, _33, _34, _35, _36, _37, \
-                             _38, _39, _40, chosen, ...)                                                               \
-  chosen
-#define GPUCHECK_DETAIL_BY_COUNT(one, two, n, ...)                                                                   \
-  GPUCHECK_DETAIL_41ST(__VA_ARGS__, n, n, n, n, n, n, n, n, n, n, n, n, n, n, n, n, n, n, n, n, n, n, n, n, n, n, n, \
-                       n, n, n, n, n, n, n, n, n, n, n, two, one, ~)

@@ -1,89 +1,129 @@
-// What compat.h's names do from C++17 on. They accept what the macros they replace accepted, which is more than
-// GPUCHECK does.
+// The C++ side of compat_checks.h.
 #pragma once
 
-#include <type_traits>
-
+#if __cplusplus >= 201703L
 #include "../gpucheck.hpp"
-#include "compat_common.hpp"
-#include "compat_return.hpp"
+#endif
 
+// NOLINTBEGIN(modernize-type-traits): C++11 reads this too
 GPUCHECK_DETAIL_BEGIN
+
+/// What the return action returns. As a bool or a pointer, EXIT_FAILURE would read as success.
+template <class Integer = int>
+struct ExitFailure {
+  ExitFailure() = default;
+  ExitFailure(ExitFailure&& /*unused*/) noexcept {
+    static_assert(sizeof(Integer) == 0, "gpucheck: the return action needs a declared result type. Add `-> int`.");
+  }
+  template <class T>
+  operator T() && {
+    static_assert(std::is_integral<T>::value && !std::is_same<T, bool>::value,
+                  "gpucheck: the return action gives EXIT_FAILURE, which is a failure only as an integer. Use "
+                  "CUDA_CHECK here, or choose another action.");
+    return EXIT_FAILURE;
+  }
+};
+
+/// Where a call may return nothing, the runtime's last error, if there is a runtime, is its status.
+template <bool MayBeVoid, class T>
+GPUCHECK_DETAIL_INLINE T orPending(T result, long /*worseMatch*/) noexcept {
+  return result;
+}
+template <bool MayBeVoid, class = typename std::enable_if<MayBeVoid>::type>
+GPUCHECK_DETAIL_INLINE int orPending(Nothing /*unused*/, int /*betterMatch*/) noexcept {
+  return gpucheckDetailTakePending();
+}
+
+namespace fallback {
+/// Loses to any other declaration: a host-only build may or may not have a stand-in for this.
+template <class... Empty>
+GPUCHECK_DETAIL_INLINE int(cudaGetLastError)(Empty... /*unused*/) noexcept {
+  return gpucheckDetailTakePending();
+}
+}  // namespace fallback
+
+#if __cplusplus >= 201703L
+
+/// A GpucheckDetailAction as a policy; with -1, the default policy.
+template <int Action>
+struct DropIn {
+  static constexpr Passed onSuccess() noexcept { return Passed{true}; }
+  GPUCHECK_DETAIL_INLINE static bool onFailure(const Error& error) {
+    if constexpr (Action == GPUCHECK_DETAIL_DO_THROW) stopWith<Throw>(error);
+    if constexpr (Action == GPUCHECK_DETAIL_DO_ABORT) stopWith<Abort>(error);
+    if constexpr (Action == GPUCHECK_DETAIL_DO_EXIT) stopWith<Exit>(error);
+    if constexpr (Action < 0) stopWith<std::enable_if_t<(Action < 0), GPUCHECK_DETAIL_DEFAULT>>(error);
+    return Warn::onFailure(error) || Action == GPUCHECK_DETAIL_DO_CONTINUE;
+  }
+};
 
 template <int Id>
 GPUCHECK_DETAIL_HIDDEN inline constexpr Library numberedLibrary{Id};
 
-/// A bare number, read as a status of the library that the macro's name stands for; with Id 0, of no known library.
-template <int Id>
+/// A bare number, read as a status of a library; with Id 0, of no known library.
+template <int Id, bool Clears>
 struct Numbered : Form {
   int value;
 
   [[nodiscard]] int status() const noexcept { return value; }
-  [[nodiscard]] bool failed() const noexcept { return value != 0; }
+  [[nodiscard]] GPUCHECK_DETAIL_INLINE bool failed() const noexcept { return GPUCHECK_DETAIL_IS_FAILURE(Id, value); }
   [[nodiscard]] GPUCHECK_DETAIL_INLINE Error error(const Site& site) const noexcept {
-    return Id == GPUCHECK_LIBRARY_CUDA ? runtimeError(value, Origin::call, site)
+    return Id == GPUCHECK_LIBRARY_CUDA ? runtimeError(value, Origin::call, site, Clears)
                                        : diagnosedError({&numberedLibrary<Id>, value}, site);
   }
 };
 
-template <int Id, class T>
+/// The drop-in names take what the macros that they replace took: an integer too, and any enum.
+template <int Action, int Named, class T>
 GPUCHECK_DETAIL_INLINE auto leniently(T result) noexcept {
-  if constexpr (std::is_same_v<T, NoResult>) {
-    return Numbered<Id>{{}, 0};
-  } else if constexpr (std::is_enum_v<T> && (!isStatus<T> || idOf<T> == GPUCHECK_LIBRARY_NPP)) {
-    return Numbered<idOf<T>>{{}, static_cast<int>(result)};  // the replaced macros stop on NPP's warnings too
-  } else if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
-    return Numbered<Id>{{}, static_cast<int>(result)};
-  } else {
+  constexpr bool clears = Action <= GPUCHECK_DETAIL_DO_WARN;
+  if constexpr (isRuntimeStatus<T> && !clears) {
+    return Numbered<GPUCHECK_LIBRARY_CUDA, clears>{{}, static_cast<int>(result)};
+  } else if constexpr (isStatus<T> || !(std::is_enum_v<T> || std::is_integral_v<T>)) {
     return result;
+  } else {
+    return Numbered<Refused<T>::value || std::is_enum_v<T> ? 0 : Named, clears>{{}, static_cast<int>(result)};
   }
 }
 
-/// A check whose action waits for the result type of its function.
-template <class F>
-struct Undecided {
-  F form;
-  const char* key;
-  const char* file;
-  const char* function;
-
-  struct Blindly {
-    static void onFailure(const Error& error) noexcept { warnOfBlindReturn(error); }
-  };
-
-  [[nodiscard]] GPUCHECK_DETAIL_INLINE bool failed() const noexcept { return GPUCHECK_DETAIL_UNLIKELY(form.failed()); }
-  GPUCHECK_DETAIL_INLINE void warn() const noexcept { carryOn<Warn>(form, key, file, function); }
-  GPUCHECK_DETAIL_INLINE void warnBlindly() const noexcept { carryOn<Blindly>(form, key, file, function); }
-  [[noreturn]] GPUCHECK_DETAIL_INLINE void exit() const noexcept { stop<Exit>(form, key, file, function); }
-};
-
-template <class F>
-GPUCHECK_DETAIL_INLINE Undecided<F> undecided(const F& form, const char* key, const char* file,
-                                              const char* function) noexcept {
-  return {form, key, file, function};
-}
+#endif
 
 GPUCHECK_DETAIL_END
+// NOLINTEND(modernize-type-traits)
 
-#define GPUCHECK_DETAIL_POLICY_DEFAULT GPUCHECK_DETAIL_DEFAULT
-#define GPUCHECK_DETAIL_POLICY_THROW ::gpucheck::Throw
-#define GPUCHECK_DETAIL_POLICY_ABORT ::gpucheck::Abort
-#define GPUCHECK_DETAIL_POLICY_EXIT ::gpucheck::Exit
-#define GPUCHECK_DETAIL_POLICY_WARN ::gpucheck::Warn
+#define GPUCHECK_DETAIL_EXIT_FAILURE \
+  static_cast<::gpucheck::detail::ExitFailure<>&&>(::gpucheck::detail::ExitFailure<>())
+#define GPUCHECK_DETAIL_PENDING()                 \
+  [] {                                            \
+    using namespace ::gpucheck::detail::fallback; \
+    return cudaGetLastError();                    \
+  }()
+// A host-only build is one without the runtime's header.
+#define GPUCHECK_DETAIL_STAND_IN(...)                                                          \
+  ::gpucheck::detail::orPending<GPUCHECK_DETAIL_IF_INCLUDED(__DRIVER_TYPES_H__, false, true)>( \
+      GPUCHECK_DETAIL_OPERAND(__VA_ARGS__), 0)
 
-#define GPUCHECK_DETAIL_LENIENT(library, ...) \
-  ::gpucheck::detail::leniently<GPUCHECK_LIBRARY_##library>(GPUCHECK_DETAIL_RESULT(__VA_ARGS__))
-
-#define GPUCHECK_DETAIL_COMPAT(action, pick, library, text, ...) \
-  GPUCHECK_DETAIL_CHECK(GPUCHECK_DETAIL_POLICY_##action, text, GPUCHECK_DETAIL_LENIENT(library, __VA_ARGS__))
-#define GPUCHECK_DETAIL_COMPAT_RETURN(pick, library, text, ...)                                                    \
-  GPUCHECK_DETAIL_RETURN_IF_FAILED(                                                                                \
-      GPUCHECK_DETAIL_UNIQUE(__COUNTER__),                                                                         \
-      ::gpucheck::detail::undecided(GPUCHECK_DETAIL_EVALUATE(text, GPUCHECK_DETAIL_LENIENT(library, __VA_ARGS__)), \
-                                    GPUCHECK_DETAIL_SITE(text)))
-#define GPUCHECK_DETAIL_COMPAT_LAST(action, message) \
-  GPUCHECK_DETAIL_DISCARD(GPUCHECK_WITH(             \
-      GPUCHECK_DETAIL_POLICY_##action,               \
-      GPUCHECK_DETAIL_NOTED("cudaGetLastError()", (message), GPUCHECK_DETAIL_LENIENT(CUDA, cudaGetLastError()))))
-#define GPUCHECK_DETAIL_COMPAT_LAUNCH(action, text, ...) \
-  ::gpucheck::detail::check<GPUCHECK_DETAIL_POLICY_##action>(GPUCHECK_DETAIL_LAUNCHED(text, __VA_ARGS__), 0, "", "")
+#if __cplusplus >= 201703L
+#define GPUCHECK_DETAIL_DO_DEFAULT (-1)  // NOLINT(modernize-macro-to-enum)
+#define GPUCHECK_DETAIL_LENIENT(action, library, ...) \
+  ::gpucheck::detail::leniently<action, library>(GPUCHECK_DETAIL_OPERAND(__VA_ARGS__))
+#define GPUCHECK_DETAIL_CALL(action, library, text, ...) \
+  GPUCHECK_DETAIL_CHECK(::gpucheck::detail::DropIn<action>, text, GPUCHECK_DETAIL_LENIENT(action, library, __VA_ARGS__))
+#define GPUCHECK_DETAIL_LAST(action, message)                \
+  GPUCHECK_DETAIL_CHECK(                                     \
+      ::gpucheck::detail::DropIn<action>, "",                \
+      GPUCHECK_DETAIL_NOTED("cudaGetLastError()", (message), \
+                            GPUCHECK_DETAIL_LENIENT(action, GPUCHECK_LIBRARY_CUDA, cudaGetLastError())))
+#define GPUCHECK_DETAIL_LAUNCH(action, text, ...)                                                                     \
+  ::gpucheck::detail::check<::gpucheck::detail::DropIn<action>>(                                                      \
+      GPUCHECK_DETAIL_LAUNCHED(text,                                                                                  \
+                               GPUCHECK_DETAIL_LENIENT(GPUCHECK_DETAIL_DO_WARN, GPUCHECK_LIBRARY_CUDA, __VA_ARGS__)), \
+      0, "", "")
+#else
+#ifdef __cpp_exceptions
+#define GPUCHECK_DETAIL_DO_DEFAULT GPUCHECK_DETAIL_DO_THROW
+#else
+#define GPUCHECK_DETAIL_DO_DEFAULT GPUCHECK_DETAIL_DO_ABORT
+#endif
+#define GPUCHECK_DETAIL_VOID_OR_STATUS(...) ::gpucheck::detail::orPending<true>(GPUCHECK_DETAIL_OPERAND(__VA_ARGS__), 0)
+#endif

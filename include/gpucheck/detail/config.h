@@ -1,7 +1,8 @@
-/* What the C and C++ headers share: attributes, library numbers and preprocessor helpers. */
+/* What the C and C++ headers share: attributes, library numbers, and what counts as a failure. */
 #pragma once
 
 #include "../version.h"
+#include "preprocessor.h"
 
 /* Open and close gpucheck and gpucheck::detail. The inline namespace has the major version, so that code compiled for
  * one release cannot link with another. Clang does not look into it when a nested namespace is reopened by name. */
@@ -26,11 +27,13 @@
 #define GPUCHECK_DETAIL_ANYWHERE
 #endif
 
-#define GPUCHECK_DETAIL_PASTE(a, b) a##b
-#define GPUCHECK_DETAIL_JOIN(a, b) GPUCHECK_DETAIL_PASTE(a, b)
-#define GPUCHECK_DETAIL_UNIQUE(number) GPUCHECK_DETAIL_JOIN(gpucheckOutcome, number)
-#define GPUCHECK_DETAIL_QUOTE(text) #text
-#define GPUCHECK_DETAIL_STRING(macro) GPUCHECK_DETAIL_QUOTE(macro)
+#ifdef __cplusplus
+#define GPUCHECK_DETAIL_TO_INT static_cast<int>
+#define GPUCHECK_DETAIL_TO_VOID static_cast<void>
+#else
+#define GPUCHECK_DETAIL_TO_INT (int)
+#define GPUCHECK_DETAIL_TO_VOID (void)
+#endif
 
 /* Names a library where no type can: in C and Fortran. The numbers never change. */
 enum GpucheckLibrary {
@@ -49,6 +52,12 @@ enum GpucheckLibrary {
   GPUCHECK_LIBRARY_NVJITLINK = 13,
   GPUCHECK_LIBRARY_NVML = 14
 };
+
+/* Every route asks this: macros, functions, drop-in names and std::error_code. NPP's positive numbers are warnings. */
+#define GPUCHECK_DETAIL_IS_FAILURE(library, status) ((library) == GPUCHECK_LIBRARY_NPP ? (status) < 0 : (status) != 0)
+
+/* What a check in C yields. Compilers warn when one enum is compared with another, such as a status. */
+enum GpucheckDetailPassed { GPUCHECK_DETAIL_FAILED, GPUCHECK_DETAIL_PASSED, GPUCHECK_DETAIL_AS_SIGNED_AS_INT = -1 };
 
 /* How a vendor's status is recognised without its header. Each row has: the library, gpucheck's enum, an enumerator
  * that only the vendor's enum has (for C++), and the vendor's include guard and type (for C). */

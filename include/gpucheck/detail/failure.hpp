@@ -25,6 +25,7 @@ enum class Origin {
   launch,
   blockingLaunch,  // waited for its kernel, in a context that was sound before it
   injected,
+  beforeLaunch,  // an earlier call left it pending, and a checked launch found it
 };
 
 struct Failure {
@@ -48,6 +49,7 @@ struct ErrorAccess {
   /// The null Error, which stands for success inside gpucheck.
   static Error none() noexcept { return Error(nullptr); }
   static Record* record(const Error& error) noexcept { return error.record_; }
+  static bool holds(const Error& error) noexcept { return error.record_ != nullptr; }
 };
 
 inline std::string_view textOf(std::string_view text) noexcept { return text; }
@@ -65,14 +67,15 @@ GPUCHECK_DETAIL_API Error withMessage(Error error, std::string_view message) noe
 /// The error's expression must be the macro's text, "function, first, second"; it is rewritten as a call.
 GPUCHECK_DETAIL_API Error withArguments(Error error, const Argument* values, std::size_t count) noexcept;
 
-/// Warns of an error that was pending before a launch, unless it is one that the launch will meet too.
-GPUCHECK_DETAIL_API void warnOfPending(int pending, int pendingAfterClearing, const Site& site) noexcept;
+/// For a launch that fails in two ways. The first is the error, and its report mentions the later one.
+GPUCHECK_DETAIL_API Error withLaterFailure(Error first, const Error& later) noexcept;
+/// Stands in for an Error that has been moved from.
+GPUCHECK_DETAIL_API Error emptyError() noexcept;
+
 GPUCHECK_DETAIL_API Origin launchOrigin() noexcept;
 /// Keeps what the driver has logged so far on this thread out of later reports.
 GPUCHECK_DETAIL_API void forgetDriverLog() noexcept;
 
-/// Warn, for a macro that goes on to return EXIT_FAILURE as a type that it cannot see.
-GPUCHECK_DETAIL_API void warnOfBlindReturn(const Error& error) noexcept;
 [[noreturn]] GPUCHECK_DETAIL_API void policyReturned(const Error& error) noexcept;
 
 /// Counts a check, and says whether an Injection wants it to fail. If so, injectedError gives the error.

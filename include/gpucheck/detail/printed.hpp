@@ -23,8 +23,9 @@ std::string printed(const T& value) {
     return name(value);
   } else {
     // The fixed name of an unknown status would lose its number.
-    const std::error_code code = errorCode(value);
-    return infoOf(libraryOf<T>, code.value()).code == code.value() ? name(value) : code.message();
+    const int number = static_cast<int>(value);
+    return infoOf(libraryOf<T>, number).code == number ? name(value)
+                                                       : categoryOf(libraryOf<T>).message(valueOfFailure(number));
   }
 }
 

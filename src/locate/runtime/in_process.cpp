@@ -1,6 +1,5 @@
 // The locator inside a program: turns dumps on, explains a fault to the check that meets it, and watches the exit.
 #include <atomic>
-#include <cstdio>
 #include <cstdlib>
 #include <gpucheck/locate.hpp>
 #include <memory>
@@ -116,9 +115,8 @@ bool reportUnseenFault() noexcept {
 }
 
 void reportAtExit(int exitCode, void* /*unused*/) {
-  if (!reportUnseenFault() || exitCode != 0) return;
-  std::fflush(nullptr);
-  exitAtOnce(EXIT_FAILURE);
+  // glibc goes on with the remaining handlers, under the new code.
+  if (reportUnseenFault() && exitCode == 0) std::exit(EXIT_FAILURE);
 }
 
 void arm(bool keep) {

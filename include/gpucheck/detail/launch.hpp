@@ -1,0 +1,60 @@
+// The check of a launch. The runtime holds one error, so it is read before the launch and after it.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include "check.hpp"
+
+GPUCHECK_DETAIL_BEGIN
+
+class Launch {
+ public:
+  GPUCHECK_DETAIL_INLINE Launch(const char* key, const char* file, const char* function) noexcept
+      : key_(key), file_(file), function_(function), origin_(launchOrigin()) {
+    // Without a driver, an error is pending for good. No call left it, and the launch will meet it too.
+    if (const int pending = gpucheckDetailTakePending();
+        GPUCHECK_DETAIL_UNLIKELY(pending != 0) && gpucheckDetailPeekPending() != pending)
+      first_ = runtimeError(pending, Origin::beforeLaunch, site());
+  }
+  Launch(const Launch&) = delete;
+  Launch& operator=(const Launch&) = delete;
+
+  /// An error is still here only if the launch has thrown.
+  GPUCHECK_DETAIL_INLINE ~Launch() {
+    if (GPUCHECK_DETAIL_UNLIKELY(ErrorAccess::holds(first_))) Warn::onFailure(first_);
+  }
+
+  /// Takes what the launch returned.
+  template <class T>
+  GPUCHECK_DETAIL_INLINE Outcome<CudaStatus> outcome(const T& result) noexcept {
+    const int left = gpucheckDetailTakePending();
+    if constexpr (!std::is_same_v<T, Nothing>) {
+      static_assert(isStatus<T> || std::is_base_of_v<Form, T> || isExpected<T> || Refused<T>::value,
+                    "gpucheck: this launch returns something that may be a status, but is none that gpucheck knows. "
+                    "Return the library's status type, or cast the launch to void.");
+      const auto returned = asForm(result);
+      bool isNews = returned.failed();
+      if constexpr (isRuntimeStatus<T>) isNews = isNews && static_cast<int>(result) != left;
+      if (GPUCHECK_DETAIL_UNLIKELY(isNews)) add(returned.error(site()));
+    }
+    // Only the launch's own error can be tolerated.
+    const CudaStatus status = ErrorAccess::holds(first_) ? CudaStatus::unknown : static_cast<CudaStatus>(left);
+    if (GPUCHECK_DETAIL_UNLIKELY(left != 0)) add(runtimeError(left, origin_, site()));
+    return {{}, status, std::move(first_)};
+  }
+
+ private:
+  [[nodiscard]] Site site() const noexcept { return {key_, file_, function_}; }
+  void add(const Error& error) noexcept {
+    first_ = ErrorAccess::holds(first_) ? withLaterFailure(first_, error) : error;
+  }
+
+  const char* key_;
+  const char* file_;
+  const char* function_;
+  Origin origin_;
+  Error first_ = ErrorAccess::none();
+};
+
+GPUCHECK_DETAIL_END

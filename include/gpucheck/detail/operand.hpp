@@ -1,0 +1,79 @@
+// What was written between a check's parentheses, in every C++ from 11 on. Overloaded commas tell one value from a void
+// call and from a list, which neither the preprocessor nor a function can: a template's commas split a macro's
+// arguments, and void is no function's argument.
+#pragma once
+
+#include <type_traits>
+
+#include "config.h"
+
+// NOLINTBEGIN(modernize-type-traits): C++11 reads this too
+GPUCHECK_DETAIL_BEGIN
+
+/// What Warn yields. It converts to a bool, and is a type of its own so that nothing takes it for a status.
+enum Passed : bool {};
+
+struct Start {};
+struct Nothing {};  // ends the list, and is all that is left of it after a void call
+struct Several {};
+
+template <class T>
+struct Single {
+  const T& value;
+};
+
+#define GPUCHECK_DETAIL_COMMA GPUCHECK_DETAIL_ANYWHERE GPUCHECK_DETAIL_INLINE
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Weffc++"
+// The attribute speaks when a void call follows, since that comma cannot be overloaded.
+template <class T>
+__attribute__((warn_unused_result)) GPUCHECK_DETAIL_COMMA Single<T> operator,(Start /*unused*/, const T& value) {
+  return {value};
+}
+template <class T>
+GPUCHECK_DETAIL_COMMA const T& operator,(const Single<T>& single, Nothing /*unused*/) {
+  return single.value;
+}
+template <class T, class U>
+GPUCHECK_DETAIL_COMMA Several operator,(const Single<T>& /*first*/, const U& /*second*/) {
+  return {};
+}
+template <class T>
+GPUCHECK_DETAIL_COMMA Several operator,(const T& /*notTheFirst*/, Nothing /*unused*/) {
+  return {};
+}
+GPUCHECK_DETAIL_COMMA Single<Nothing> operator,(Start /*unused*/, const Nothing& passedOn) { return {passedOn}; }
+#pragma GCC diagnostic pop
+#undef GPUCHECK_DETAIL_COMMA
+
+/// Refuses what no check takes. `value` is true if it has, so that the caller adds no second message.
+template <class T>
+struct Refused {
+  static constexpr bool isNothing = std::is_same<T, Nothing>::value;
+  static constexpr bool isSeveral = std::is_same<T, Several>::value;
+  static constexpr bool isBool =
+      std::is_same<T, bool>::value || std::is_same<T, Passed>::value || std::is_same<T, GpucheckDetailPassed>::value;
+  static constexpr bool value = isNothing || isSeveral || isBool;
+
+  static_assert(!isNothing,
+                "gpucheck: this call returns no status. For a kernel launch, or a function that makes one, use "
+                "GPUCHECK_LAUNCH or CUDA_CALL_KERNEL_AND_WAIT.");
+  static_assert(!isSeveral,
+                "gpucheck: a check takes one call, and would see only what follows this comma. Give each call its own "
+                "check, and add a text with GPUCHECK_MSG.");
+  static_assert(!isBool, "gpucheck: a bool is not a status. Pass the call itself, or use GPUCHECK_ASSERT(condition).");
+};
+
+GPUCHECK_DETAIL_END
+// NOLINTEND(modernize-type-traits)
+
+// As in macros.hpp.
+#pragma GCC system_header
+// clang-format off
+# 74 __FILE__
+// clang-format on
+
+/// The call's result, which lives to the end of the full expression; or a Nothing, or a Several. The outer
+/// parentheses keep another check from seeing these commas.
+#define GPUCHECK_DETAIL_OPERAND(...) \
+  ((::gpucheck::detail::Start(), GPUCHECK_DETAIL_BARE(__VA_ARGS__), ::gpucheck::detail::Nothing()))

@@ -1,0 +1,93 @@
+#include "error/backlog.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <string>
+#include <utility>
+
+#include "error/output.hpp"
+#include "platform/stderr.hpp"
+#include "platform/threads.hpp"
+#include "support/memory.hpp"
+
+GPUCHECK_DETAIL_BEGIN
+namespace {
+
+constexpr std::size_t backlogLimit = 1U << 20U;
+constexpr Microseconds readerPatience = 30 * oneSecond;
+constexpr Microseconds writerPatience = 2 * oneSecond;
+
+thread_local int haste = 0;
+std::atomic<std::size_t> droppedReports{0};
+std::atomic<bool> drainsAtExit{false};
+
+Mutex writing;  // guards these two
+std::string* backlog = nullptr;
+Microseconds launcherAllowance = 500 * millisecond;  // for all the warnings of a process
+
+__attribute__((constructor)) void forgetBacklogInChildren() {
+  inForkedChildren([] {
+    writing.reset();
+    backlog = nullptr;
+    droppedReports = 0;
+  });
+}
+
+/// Returns whether it is empty now.
+bool drainBacklog(Microseconds patience) noexcept {
+  if (backlog == nullptr) return true;
+  backlog->erase(0, backlog->size() - writeToStderr(*backlog, patience).size());
+  if (backlog->empty()) delete std::exchange(backlog, nullptr);
+  return backlog == nullptr;
+}
+
+void drainAtExit() {
+  drainsAtExit = false;  // static destructors may add more after this has run
+  if (const TimedLock lock(writing, writerPatience); !lock.held() || !drainBacklog(readerPatience)) return;
+  if (const std::size_t count = droppedReports.exchange(0); count != 0)
+    ifMemoryAllows([count] { notice({std::to_string(count), " reports were dropped while nobody read stderr"}); });
+}
+
+void keepForLater(std::string_view text) noexcept {
+  if (!drainsAtExit.exchange(true)) std::atexit(drainAtExit);
+  bool isKept = false;
+  ifMemoryAllows([&] {
+    if (backlog == nullptr) backlog = new std::string;
+    if (backlog->size() >= backlogLimit) return;
+    backlog->append(text);
+    isKept = true;
+  });
+  if (!isKept) ++droppedReports;
+}
+
+/// A launcher forwards a page at a time, so a report stays whole if it ends within the pipe's first page.
+void awaitLauncher(std::size_t size) noexcept {
+  constexpr std::size_t page = 4096;
+  const Microseconds start = steadyTime();
+  const auto fits = [room = page - std::min(size, page)] { return unreadOnStderr() <= room; };
+  if (haste == 0 || launcherAllowance > 0) waitUntil(fits, 250 * millisecond, 200);
+  if (const Microseconds waited = steadyTime() - start; waited > millisecond) launcherAllowance -= waited;
+}
+
+}  // namespace
+
+Haste::Haste() noexcept { ++haste; }
+Haste::~Haste() { --haste; }
+void Haste::cancel() noexcept { haste = 0; }
+
+void writeReport(std::string_view text, bool isInJob) noexcept {
+  const Microseconds patience = haste == 0 ? readerPatience : 0;
+  const TimedLock lock(writing, writerPatience);
+  if (!lock.held()) {
+    if (!writeToStderr(text, patience).empty()) ++droppedReports;
+    return;
+  }
+  if (drainBacklog(patience)) {
+    if (isInJob) awaitLauncher(text.size());
+    text = writeToStderr(text, patience);
+  }
+  if (!text.empty()) keepForLater(text);
+}
+
+GPUCHECK_DETAIL_END
