@@ -96,7 +96,7 @@ inline bool read(std::istream& input, Recording& r) {
       value = static_cast<std::remove_reference_t<decltype(value)>>(std::stoll(fields[key]));
     }
   });
-  r.call.callee = gpucheck::detail::calleeOf(r.call.expression, r.call.library);
+  r.call.callee = gpucheck::detail::calleeOf(r.call);
   return !fields.empty();
 }
 

@@ -16,13 +16,13 @@ struct Throw {
   [[noreturn]] static void onFailure(const Error& error) { error.raise(); }
 };
 
-/// Reports, ends the MPI job if there is one, and aborts.
+/// Reports, writes what exit would have written, ends the MPI job if there is one, and aborts.
 struct Abort {
   static constexpr bool neverReturns = true;
   [[noreturn]] GPUCHECK_DETAIL_API static void onFailure(const Error& error) noexcept;
 };
 
-/// Reports, ends the MPI job if there is one, and calls exit(EXIT_FAILURE).
+/// The same, and exits with EXIT_FAILURE.
 struct Exit {
   static constexpr bool neverReturns = true;
   [[noreturn]] GPUCHECK_DETAIL_API static void onFailure(const Error& error) noexcept;

@@ -24,7 +24,8 @@ GPUCHECK_DETAIL_API void setReportHandler(void (*handler)(const Error& error, vo
 
 using AbortHook = void (*)(int exitCode);
 
-/// Runs `hook` once before gpucheck ends the process: after the report, before MPI_Abort. Returns the previous hook.
+/// Runs `hook` once before gpucheck ends the process: after the report, before the exit handlers. Returns the previous
+/// hook.
 GPUCHECK_DETAIL_API AbortHook setAbortHook(AbortHook hook) noexcept;
 
 GPUCHECK_DETAIL_END_PUBLIC

@@ -54,8 +54,7 @@ Error diagnosedError(const Failure& failure, const Site& site) noexcept {
   ifMemoryAllows([&] {
     const char* text = details.expression.get();
     details.call = {details.library, failure.status, condition, failure.origin, failure.runtimeVersion, text};
-    const bool isOfAnotherCall = failure.origin == Origin::beforeLaunch;
-    details.call.callee = isOfAnotherCall ? functionNamed("cudaGetLastError") : calleeOf(text, details.library);
+    details.call.callee = calleeOf(details.call);
     details.evidence = collect(details.call);
     details.diagnosis = diagnose(details.call, details.evidence);
     addTrace(details);

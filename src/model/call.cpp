@@ -10,6 +10,11 @@ Function calleeOf(std::string_view expression, int library) noexcept {
   return function.library == library ? function : Function();
 }
 
+Function calleeOf(const Call& call) noexcept {
+  return call.origin == Origin::beforeLaunch ? functionNamed("cudaGetLastError")
+                                             : calleeOf(call.expression, call.library);
+}
+
 bool isDirect(const Call& call) noexcept {
   return call.library == GPUCHECK_LIBRARY_CUDA || call.library == GPUCHECK_LIBRARY_DRIVER;
 }

@@ -21,6 +21,9 @@ struct Call {
 /// The function of `library` that a check's text calls, if any.
 Function calleeOf(std::string_view expression, int library) noexcept;
 
+/// The same for a failure, which before a launch is not that of the call in the text.
+Function calleeOf(const Call& call) noexcept;
+
 /// The runtime and the driver return the driver's own codes. The other libraries translate them.
 bool isDirect(const Call& call) noexcept;
 

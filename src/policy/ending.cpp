@@ -91,6 +91,7 @@ void endByForce() noexcept {
 
 void holdOtherExits(int /*exitCode*/, void* /*unused*/) {
   if (endingProcess != processId() || threadsStage == Stage::inExitHandlers) return;
+  if (threadsStage != Stage::notEnding) isPrepared = true;
   interceptExit(holdOtherExits);
   waitForEver();
 }
@@ -130,7 +131,12 @@ void onCrashWhileEnding(bool isAbort) noexcept {
 
 }  // namespace
 
+bool isCausedByEnd(const Error& error) noexcept {
+  return error.cause() == Cause::shuttingDown && endingProcess == processId() && threadsStage == Stage::notEnding;
+}
+
 void deliverBeforeEnd(const Error& error) noexcept {
+  if (isCausedByEnd(error)) recordOf(error).delivered = recordOf(error).shown = true;
   if (const std::optional<Error> first = errorInFlight()) {
     if (!recordOf(*first).delivered) deliver(*first);
     const bool isSameFault = isFault(first->cause()) && isFault(error.cause()) && &recordOf(*first) != &recordOf(error);

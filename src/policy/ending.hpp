@@ -8,6 +8,9 @@ GPUCHECK_DETAIL_BEGIN
 
 enum class Ending { exit, abort };
 
+/// Whether this thread has merely met the shutdown that another thread's failure began. That is no news.
+bool isCausedByEnd(const Error& error) noexcept;
+
 /// For when the process may be about to end: delivers the error in flight and then this one, each once, and one fault
 /// once.
 void deliverBeforeEnd(const Error& error) noexcept;

@@ -2,6 +2,7 @@
 
 #include "error/backlog.hpp"
 #include "error/record.hpp"
+#include "policy/ending.hpp"
 #include "policy/fold.hpp"
 #include "policy/handler.hpp"
 
@@ -9,6 +10,7 @@ bool gpucheck::Warn::onFailure(const Error& error) noexcept {
   using namespace detail;
   // After CUDA has shut down there is nothing left to release.
   if (error.cause() == Cause::shuttingDown && onlyReleases(detailsOf(error).call)) return false;
+  if (isCausedByEnd(error)) return false;
   const Haste haste;
   if (!foldFault(error) && (hasOwnHandler() || !foldRepeat(error))) deliver(error);
   return false;

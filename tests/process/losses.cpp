@@ -84,6 +84,16 @@ int main(int argc, char** argv) {
       {"destructor-fails", [] { atExitFirst([] { GPUCHECK(gpucheck::CublasStatus::invalidValue); }); }},
       {"worker-crashes",
        [] { atExitFirst([] { std::thread([] { std::raise(SIGSEGV); }).detach(), usleep(100'000); }); }},
+      {"worker-meets-shutdown",
+       [] {
+         atExitFirst([] {
+           std::thread([] {
+             GPUCHECK_WARN(gpucheck::CudaStatus::cudartUnloading);
+             GPUCHECK(gpucheck::CudaStatus::cudartUnloading);
+           }).detach();
+           usleep(100'000);
+         });
+       }},
       {"handler-crashes", [] { gpucheck::setReportHandler([](const gpucheck::Error&) { std::raise(SIGSEGV); }); }},
       {"main-returns", [] { returnMeanwhile(atExitFirst); }},
       {"main-returns-in-hook",

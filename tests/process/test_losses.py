@@ -56,6 +56,7 @@ def test_every_ending_writes_the_files(tmp_path, ending, status):
         ("destructor-aborts", []),
         ("destructor-fails", ["CUBLAS_STATUS_INVALID_VALUE"]),
         ("worker-crashes", []),
+        ("worker-meets-shutdown", []),
         ("handler-crashes", ["GPUCHECK_NOTICE"]),
         ("main-returns", []),
         ("main-returns-in-hook", []),

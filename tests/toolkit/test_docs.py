@@ -8,7 +8,7 @@ from pathlib import Path
 
 from harness import ROOT, Case, built
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 INCLUDE = f"-I{ROOT}/include"
 HOST = [INCLUDE, *shlex.split(os.environ["TOOLKIT_FLAGS"]), "-Wall", "-Wextra", "-Werror", "-fsyntax-only"]
 
