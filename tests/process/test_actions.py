@@ -152,7 +152,8 @@ def test_c_knows_a_cudnn_status_by_any_header_that_declares_it(build, guard):
 
 
 def test_the_c_api_works_in_cpp98(build):
-    text = "#include <gpucheck/gpucheck.h>\nint main() { return GPUCHECK_C(GPUCHECK_ACTION_WARN, GPUCHECK_LIBRARY_CUBLAS, %s); }"
+    text = "#include <gpucheck/gpucheck.h>\n"
+    text += "int main() { return GPUCHECK_C(GPUCHECK_ACTION_WARN, GPUCHECK_LIBRARY_CUBLAS, %s); }"
     result, program = build("c++ -std=c++98", text % "call()", "-Wno-pedantic", "-Wno-variadic-macros")
     assert result.returncode == 0, result.stderr
     assert "CUBLAS_STATUS_INVALID_VALUE" in run(program).stderr
