@@ -71,13 +71,14 @@ GPU_CASE(pendingError) {
 
 GPU_CASE(refusedLaunchBeforeACheckedOne) {
   float* data = allocate();
-  const Phrases says = {"pending before mark<<<1, 1>>>(data)", "an earlier call left", "X must be nonzero"};
+  const Phrases says = {"an earlier call left", "X must be nonzero"};
   mark<<<0, 1>>>(data);
   expect(thrownBy([&] { GPUCHECK_LAUNCH(mark<<<1, 1>>>(data)); }), Cause::earlierError, says);
   mark<<<0, 1>>>(data);
   expect(thrownBy([&] { CUDA_CALL_KERNEL_AND_WAIT(mark<<<1, 1>>>(data)); }), Cause::earlierError, says);
   cudaSetDevice(99);
   const gpucheck::Error both = thrownBy([&] { GPUCHECK_LAUNCH(mark<<<0, 1>>>(data)); });
+  CHECK(has(both.report(), "an error was pending before mark<<<0, 1>>>(data)"));
   CHECK((both.code() == gpucheck::CudaStatus::invalidDevice && has(both.report(), "the launch then failed with")));
   GPUCHECK_LAUNCH(mark<<<1, 1>>>(data));
 }
