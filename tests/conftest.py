@@ -14,6 +14,7 @@ ALLOWED_SKIPS = (
     "no GPU",
     "the sanitizers' own allocators",
     "ThreadSanitizer has nothing to find in one thread",
+    "ThreadSanitizer's exit handler waits for stdout itself",
     "a sanitizer needs more stack",
     "a sanitizer decides which addresses can be mapped",
 )

@@ -30,7 +30,7 @@ struct Exit {
 
 /// Reports and carries on. The check yields true on success.
 struct Warn {
-  static constexpr detail::Passed onSuccess() noexcept { return detail::Passed{true}; }
+  static constexpr detail::Passed onSuccess() noexcept { return detail::checkPassed; }
   GPUCHECK_DETAIL_API static bool onFailure(const Error& error) noexcept;
 };
 

@@ -18,7 +18,7 @@ constexpr std::size_t backlogLimit = 1U << 20U;
 constexpr Microseconds readerPatience = 30 * oneSecond;
 constexpr Microseconds writerPatience = 2 * oneSecond;
 
-thread_local int haste = 0;
+thread_local int hasteDepth = 0;
 std::atomic<std::size_t> droppedReports{0};
 std::atomic<bool> drainsAtExit{false};
 
@@ -51,13 +51,10 @@ void drainAtExit() {
 
 void keepForLater(std::string_view text) noexcept {
   if (!drainsAtExit.exchange(true)) std::atexit(drainAtExit);
+  if (backlog == nullptr) backlog = new (std::nothrow) std::string;
   bool isKept = false;
-  ifMemoryAllows([&] {
-    if (backlog == nullptr) backlog = new std::string;
-    if (backlog->size() >= backlogLimit) return;
-    backlog->append(text);
-    isKept = true;
-  });
+  if (backlog != nullptr && backlog->size() < backlogLimit)
+    ifMemoryAllows([&] { isKept = !backlog->append(text).empty(); });
   if (!isKept) ++droppedReports;
 }
 
@@ -66,18 +63,18 @@ void awaitLauncher(std::size_t size) noexcept {
   constexpr std::size_t page = 4096;
   const Microseconds start = steadyTime();
   const auto fits = [room = page - std::min(size, page)] { return unreadOnStderr() <= room; };
-  if (haste == 0 || launcherAllowance > 0) waitUntil(fits, 250 * millisecond, 200);
+  if (hasteDepth == 0 || launcherAllowance > 0) waitUntil(fits, 250 * millisecond, 200);
   if (const Microseconds waited = steadyTime() - start; waited > millisecond) launcherAllowance -= waited;
 }
 
 }  // namespace
 
-Haste::Haste() noexcept { ++haste; }
-Haste::~Haste() { --haste; }
-void Haste::cancel() noexcept { haste = 0; }
+Haste::Haste() noexcept { ++hasteDepth; }
+Haste::~Haste() { --hasteDepth; }
+void Haste::cancel() noexcept { hasteDepth = 0; }
 
 void writeReport(std::string_view text, bool isInJob) noexcept {
-  const Microseconds patience = haste == 0 ? readerPatience : 0;
+  const Microseconds patience = hasteDepth == 0 ? readerPatience : 0;
   const TimedLock lock(writing, writerPatience);
   if (!lock.held()) {
     if (!writeToStderr(text, patience).empty()) ++droppedReports;

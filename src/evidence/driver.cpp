@@ -78,7 +78,7 @@ const Driver* examineDriver(Evidence& evidence, bool mayLoad) {
 }
 
 void examineContext(const Driver& driver, Evidence& evidence) {
-  const cu::CUcontext context = currentContext(driver);
+  cu::CUcontext context = currentContext(driver);
   evidence.hasContext = context != nullptr;
   Device& device = evidence.device;
   if (evidence.hasContext) {

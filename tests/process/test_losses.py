@@ -13,7 +13,10 @@ ABORTED = -signal.SIGABRT
 BAD = "CUFFT_INVALID_PLAN"
 FILES = ("stdio", "global", "atexit", "library")
 # An obstacle leaves threads behind, or stands where a sanitizer's own handler of crashes would.
-QUIET = {"ASAN_OPTIONS": "handle_segv=0", "TSAN_OPTIONS": "handle_segv=0:report_thread_leaks=0:report_signal_unsafe=0"}
+QUIET = {
+    "ASAN_OPTIONS": "handle_segv=0",
+    "TSAN_OPTIONS": "handle_segv=0:report_thread_leaks=0:report_signal_unsafe=0:atexit_sleep_ms=0",
+}
 
 
 def written(directory):
@@ -88,6 +91,8 @@ def test_a_process_that_is_stuck_is_gone_within_a_minute(tmp_path):
 
 @pytest.mark.parametrize("ending", ["exit", "abort", "uncaught"])
 def test_the_report_and_the_files_come_before_a_slow_stdout_which_is_kept_too(tmp_path, ending):
+    if os.environ["SANITIZER"] == "thread":
+        pytest.skip("ThreadSanitizer's exit handler waits for stdout itself")
     with start(tmp_path, ending, "much-stdout") as process:
         assert BAD in process.stderr.readline()
         while written(tmp_path) != list(FILES):

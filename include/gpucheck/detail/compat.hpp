@@ -47,7 +47,7 @@ GPUCHECK_DETAIL_INLINE int(cudaGetLastError)(Empty... /*unused*/) noexcept {
 /// A GpucheckDetailAction as a policy; with -1, the default policy.
 template <int Action>
 struct DropIn {
-  static constexpr Passed onSuccess() noexcept { return Passed{true}; }
+  static constexpr Passed onSuccess() noexcept { return checkPassed; }
   GPUCHECK_DETAIL_INLINE static bool onFailure(const Error& error) {
     if constexpr (Action == GPUCHECK_DETAIL_DO_THROW) stopWith<Throw>(error);
     if constexpr (Action == GPUCHECK_DETAIL_DO_ABORT) stopWith<Abort>(error);

@@ -11,7 +11,7 @@
 GPUCHECK_DETAIL_BEGIN
 
 /// What Warn yields. It converts to a bool, and is a type of its own so that nothing takes it for a status.
-enum Passed : bool {};
+enum Passed : bool { checkFailed, checkPassed };
 
 struct Start {};
 struct Nothing {};  // ends the list, and is all that is left of it after a void call
