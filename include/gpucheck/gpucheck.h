@@ -67,11 +67,10 @@ GPUCHECK_DETAIL_API void gpucheckDetailAct(enum GpucheckDetailAction action, enu
 #endif
 
 /* NOLINTBEGIN(readability-implicit-bool-conversion): C reads this too */
-__attribute__((cold, noinline, unused)) static void gpucheckDetailFail(enum GpucheckDetailAction action,
-                                                                       enum GpucheckDetailOrigin origin, int library,
-                                                                       int status, const char* message,
-                                                                       const char* expression, const char* file,
-                                                                       int line, const char* function) {
+__attribute__((cold)) static inline void gpucheckDetailFail(enum GpucheckDetailAction action,
+                                                            enum GpucheckDetailOrigin origin, int library, int status,
+                                                            const char* message, const char* expression,
+                                                            const char* file, int line, const char* function) {
   int runtimeVersion = 0;
   if (library == GPUCHECK_LIBRARY_CUDA) {
     /* Without a driver, an error is pending for good, and no call left it. */
