@@ -33,17 +33,21 @@ bool takesOutputNow(int file) noexcept {
   return file < 0 || poll(&output, 1, 0) != 0;
 }
 
-void flushAllButStdout(bool mayWait) noexcept {
+template <class Visit>
+void forEachStream(Visit visit) noexcept {
   _IO_list_lock();
-  for (void* at = _IO_iter_begin(); at != _IO_iter_end(); at = _IO_iter_next(at)) {
-    std::FILE* stream = _IO_iter_file(at);
-    if (stream == stdout || __fpending(stream) == 0 || !(mayWait || takesOutputNow(fileno(stream)))) continue;
-    // A thread that keeps the lock is overruled, as it is by exit.
+  for (void* at = _IO_iter_begin(); at != _IO_iter_end(); at = _IO_iter_next(at)) visit(_IO_iter_file(at));
+  _IO_list_unlock();
+}
+
+void flushAllButStdout(bool mayWait) noexcept {
+  forEachStream([mayWait](std::FILE* stream) {
+    if (stream == stdout || __fpending(stream) == 0 || !(mayWait || takesOutputNow(fileno(stream)))) return;
+    // A thread that keeps the lock is overruled, since it may never let go.
     const bool isLocked = waitUntil([stream] { return ftrylockfile(stream) == 0; }, 200 * millisecond);
     fflush_unlocked(stream);
     if (isLocked) funlockfile(stream);
-  }
-  _IO_list_unlock();
+  });
 }
 
 /// Other compilers' units, and those of a static libgfortran, are closed by an exit handler.
@@ -77,6 +81,10 @@ void flushStreams() noexcept {
     flushAllButStdout(false);
     flushAllButStdout(true);
     std::fflush(stdout);
+  });
+  // In glibc 2.39, exit takes every stream's lock, which a thread that is blocked reading one holds.
+  forEachStream([](std::FILE* stream) {
+    if (__freading(stream) != 0) __fsetlocking(stream, FSETLOCKING_BYCALLER);
   });
 }
 
