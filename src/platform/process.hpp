@@ -22,7 +22,7 @@ bool hasOpenFile(int process, std::string_view path);
 std::uint64_t availableHostMemory();
 
 /// Exits without running handlers or flushing.
-[[noreturn]] GPUCHECK_DETAIL_API void exitAtOnce(int code) noexcept;
+[[noreturn]] void exitAtOnce(int code) noexcept;
 
 /// Has `action` run if the process aborts, unless the program handles that signal itself. There is room for one.
 GPUCHECK_DETAIL_API void beforeAbortSignal(void (*action)() noexcept) noexcept;

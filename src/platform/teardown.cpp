@@ -24,8 +24,6 @@ void onCrash(int signal) {
 
 }  // namespace
 
-void interceptExit(void (*action)(int, void*)) noexcept { on_exit(action, nullptr); }
-
 void runExitHandlers() noexcept { abi::__cxa_finalize(nullptr); }
 
 void interceptCrashes(void (*action)(bool) noexcept) noexcept {

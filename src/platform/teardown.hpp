@@ -3,10 +3,12 @@
 
 #include <gpucheck/detail/config.h>
 
+#include <cstdlib>
+
 GPUCHECK_DETAIL_BEGIN
 
-/// Has the next thread that calls exit run `action` ahead of the handlers that are registered so far.
-void interceptExit(void (*action)(int exitCode, void* unused)) noexcept;
+/// As atexit, but `action` is told the exit code, and only a call of exit runs it: runExitHandlers does not.
+inline void atExitWithCode(void (*action)(int exitCode, void* unused)) noexcept { on_exit(action, nullptr); }
 
 /// Runs the atexit handlers and the static and library destructors that have not been started yet.
 void runExitHandlers() noexcept;

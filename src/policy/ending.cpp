@@ -92,14 +92,14 @@ void endByForce() noexcept {
 void holdOtherExits(int /*exitCode*/, void* /*unused*/) {
   if (endingProcess != processId() || threadsStage == Stage::inExitHandlers) return;
   if (threadsStage != Stage::notEnding) isPrepared = true;
-  interceptExit(holdOtherExits);
+  atExitWithCode(holdOtherExits);
   waitForEver();
 }
 
 /// The first thread to call exit takes the end over. That may be one whose main has returned 0 meanwhile.
 void takeOverExit(int code, void* /*unused*/) {
   if (endingProcess != processId()) return;
-  interceptExit(holdOtherExits);
+  atExitWithCode(holdOtherExits);
   if (threadsStage == Stage::notEnding) {
     waitUntil([] { return isPrepared.load(); }, endingPatience);
   } else if (threadsStage != Stage::finishing) {
@@ -152,7 +152,7 @@ void beginEnd(const Error& error, Ending how) noexcept {
   isPrepared = false;
   ending = how;
   firstError = &error;
-  interceptExit(takeOverExit);
+  atExitWithCode(takeOverExit);
   interceptCrashes(onCrashWhileEnding);
   runAfter(endingPatience, endByForce);
   flushFiles();

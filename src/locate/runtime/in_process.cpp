@@ -16,6 +16,7 @@
 #include "platform/optional/exit.hpp"
 #include "platform/optional/one_per_process.hpp"
 #include "platform/process.hpp"
+#include "platform/teardown.hpp"
 #include "platform/threads.hpp"
 #include "policy/handler.hpp"
 #include "support/memory.hpp"

@@ -3,8 +3,6 @@
 
 #include <gpucheck/detail/config.h>
 
-#include <cstdlib>
-
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the C library's names
 extern "C" int __cxa_thread_atexit_impl(void (*function)(void*), void* argument, void* library);
 extern "C" void* __dso_handle __attribute__((visibility("hidden")));
@@ -16,8 +14,5 @@ GPUCHECK_DETAIL_BEGIN
 inline void atThreadExit(void (*function)(void*)) noexcept {
   __cxa_thread_atexit_impl(function, nullptr, static_cast<void*>(&__dso_handle));
 }
-
-/// As atexit, and `function` is told the exit code.
-inline void atExitWithCode(void (*function)(int, void*)) noexcept { on_exit(function, nullptr); }
 
 GPUCHECK_DETAIL_END
