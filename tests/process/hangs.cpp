@@ -77,6 +77,10 @@ STEP(launchOtherKernel) {
   GPUCHECK(cudaStreamCreate(&stream));
   cudaLaunchKernel(kernel, {1}, {1}, nullptr, 0, stream);
 }
+STEP(launchTemplateKernel) {
+  static const auto* const kernel = new StandIn::Kernel{"_Z4fillIiEvv", {}};
+  __cudaLaunchKernel(kernel, {1}, {1}, nullptr, 0, nullptr);
+}
 STEP(queueCallback) { GPUCHECK(cudaStreamAddCallback(nullptr, settleBooks, nullptr, 0)); }  // callback
 STEP(queueCollective) { ncclAllReduce(floatsOnDevice(64), floatsOnDevice(64), 64, 7, 0, nullptr, nullptr); }
 STEP(keepRunning) { standIn()->kernelRuns = true; }

@@ -30,6 +30,7 @@ SAYS = {
     STUCK: [WAITING, "when SIGTERM came", SCALE, "from    runSteps", "a loop or a barrier", "!EAGER"],
     "launch launchOtherKernel keepRunning synchronize": ["answer<<<1, 1>>>", "set CUDA_MODULE_LOADING=EAGER"],
     "launchOtherKernel synchronize launch launchOtherKernel keepRunning synchronize": ["answer<<<1, 1>>>", "!EAGER"],
+    "keepRunning launchTemplateKernel": ["the launch of fill<int> had not returned"],
     "launch keepRunning idle": ["gpucheck: the GPU had work outstanding when SIGTERM came", SCALE],
     "startDriver launch synchronize keepRunning idle": ["the GPU had work outstanding", "no traced work is unfinished"],
     "launchInIdleStream " + STUCK: [SCALE, "!(nullptr, nullptr)"],

@@ -72,6 +72,9 @@ cudaError_t cudaPeekAtLastError() { return pending; }
 cudaError_t cudaLaunchKernel(const void*, dim3 grid, dim3, void**, std::size_t, void*) {
   return leave(grid.x == 0 ? 9 : cuCtxSynchronize());
 }
+cudaError_t __cudaLaunchKernel(const void*, dim3, dim3, void**, std::size_t, void*) {
+  return leave(cuCtxSynchronize());
+}
 
 cudaError_t cudaMemcpy(void* to, const void* from, std::size_t count, cudaMemcpyKind kind) {
   const char* onDevice = static_cast<const char*>(kind == cudaMemcpyHostToDevice ? to : from);

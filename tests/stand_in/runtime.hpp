@@ -16,6 +16,9 @@ cudaError_t cudaFree(void* address);
 cudaError_t cudaMemcpy(void* to, const void* from, std::size_t count, cudaMemcpyKind kind);
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, std::size_t shared,
                              void* stream);
+/// What nvcc makes of <<<>>>.
+cudaError_t __cudaLaunchKernel(  // NOLINT(bugprone-reserved-identifier)
+    const void* kernel, dim3 grid, dim3 block, void** arguments, std::size_t shared, void* stream);
 cudaError_t cudaMemset(void* address, int value, std::size_t count);
 cudaError_t cudaStreamCreate(void** stream);  // always at the same address
 cudaError_t cudaStreamDestroy(void* stream);

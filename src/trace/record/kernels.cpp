@@ -137,8 +137,7 @@ std::string kernelNameOf(const Invocation& launch) {
   if (driver == nullptr || launch.words[0] == 0 ||
       !succeeded(driver->kernelGetName(&symbol, pointerIn(launch.words[0]))))
     return {};
-  const std::string name = demangled(symbol);
-  return name.substr(0, startOfParameters(name));
+  return std::string(bareName(demangled(symbol)));
 }
 
 void forgetKernelHandles() noexcept { ++handleEra; }
