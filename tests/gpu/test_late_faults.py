@@ -88,6 +88,13 @@ def test_a_release_breaks_no_capture_and_waits_for_no_kernel():
     assert succeed(built("LATE_FAULTS"), "release", env=ON).stderr == ""
 
 
+@pytest.mark.parametrize("where", ["legacy", "per-thread", "blocking", "non-blocking", "priority", "destroyed", "lazy"])
+def test_a_kernel_that_waits_for_the_host_gets_its_answer(where):
+    env = {"CUDA_DEVICE_MAX_CONNECTIONS": "8" if where == "lazy" else "1"}
+    result = succeed(built("LOCATE"), "--", built("BLOCKED_WAITS"), where, env=env)
+    assert (result.stdout, result.stderr) == ("0 0 42\n", "")
+
+
 def test_two_plugins_have_one_locator(tmp_path):
     first = built("LATE_FAULTS_PLUGIN")
     result = run(built("PLUGIN_HOST"), first, "healthy", shutil.copy(first, tmp_path), "variable", env=ON)

@@ -23,6 +23,8 @@ bool holds(const Buffer& buffer, const void* address) {
   return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(buffer.data) < buffer.bytes;
 }
 
+const float* endOf(const Buffer& buffer) { return buffer.data + buffer.bytes / sizeof(float); }
+
 bool hasSizeOf(std::string_view claim, const Buffer& buffer) {
   return has(claim, " " + std::to_string(buffer.bytes) + " bytes of device memory");
 }
@@ -54,13 +56,30 @@ bool isTrueOf(std::string_view claim, const void* address, const Run& run) {
   return buffer != nullptr && hasSizeOf(claim, *buffer);
 }
 
+/// Such as "argument 4 holds 1024 elements", which is about the allocation that a pointer of a lone launch is in.
+bool countsTruly(std::string_view claims, const Run& run) {
+  for (const char* name : {"argument 3 holds ", "argument 4 holds "}) {
+    const std::size_t at = claims.find(name);
+    if (at == std::string_view::npos) continue;
+    const auto* const address = static_cast<const float*>(pointerNamed(name, run.step));
+    const long count = std::stol(std::string(claims.substr(at + std::string_view(name).size())));
+    const auto fits = [&](const Buffer& each) { return holds(each, address) && address + count == endOf(each); };
+    const auto endsThere = [&](const Buffer& each) { return count == 0 && address == endOf(each); };
+    if (std::none_of(run.live.begin(), run.live.end(),
+                     [&](const Buffer& each) { return fits(each) || endsThere(each); }))
+      return false;
+  }
+  return has(claims, "the launch has 1 thread; ");
+}
+
 void checkPointers(const gpucheck::Error& error, const Truth& truth, std::vector<std::string>& faults) {
   for (const std::string_view line : error.seen()) {
     const std::size_t verb = std::min(line.find(" is "), line.find(" was "));
     if (!has(line.substr(0, verb), "argument ")) continue;
     const int id = idIn(error.work()[has(line, "in the second") ? 1 : 0]);
     const auto fits = [&](const Run& run) {
-      return isTrueOf(line.substr(verb), pointerNamed(line.substr(0, verb), run.step), run);
+      return has(line, " holds ") ? countsTruly(line, run)
+                                  : isTrueOf(line.substr(verb), pointerNamed(line.substr(0, verb), run.step), run);
     };
     if (!anyRun(truth, id, fits)) faults.push_back("this is false: " + std::string(line));
   }

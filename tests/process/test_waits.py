@@ -43,6 +43,18 @@ def test_every_way_of_waiting_meets_the_fault_and_the_programs_status_stands(wai
     assert "gpucheck-locate --" not in result.stderr
 
 
+def test_a_wait_outlasts_a_dump_that_is_very_late_and_says_why(waits):
+    result = waits("import", FAKE_LATE_MS="13500")
+    assert (result.returncode, result.stdout, result.stderr.count(LINE)) == (3, "700\n", 1), result.stderr
+    assert result.stderr.count("the driver has lost the fault") == 1
+
+
+@pytest.mark.parametrize("way", ["busy-stream", "destroyed-stream"])
+def test_a_wait_is_not_held_up_for_good_by_another_streams_work(waits, way):
+    result = waits(way)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 @pytest.mark.parametrize("way", ["reset", "release", "exit", "exit-on-thread"])
 def test_a_context_outlasts_its_dump_and_the_fault_is_not_lost(waits, way):
     result = waits(way)

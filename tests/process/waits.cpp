@@ -15,6 +15,8 @@ using gpucheck::DriverStatus;
 // NOLINTBEGIN(readability-identifier-naming): the vendor's names
 extern "C" {
 DriverStatus cuInit(unsigned flags);
+DriverStatus cuStreamCreateWithPriority(void** stream, unsigned flags, int priority);
+DriverStatus cuStreamDestroy_v2(void* stream);
 DriverStatus cuStreamSynchronize(void* stream);
 DriverStatus cuStreamQuery_ptsz(void* stream);
 DriverStatus cuEventSynchronize(void* event);
@@ -65,6 +67,18 @@ int healthyCalls() {
   return std::printf("%d fences\n", standIn()->eventsRecorded + standIn()->contextDrains) > 0 ? 0 : 1;
 }
 
+/// The stream's work is in the way of every event, and ends only after the wait.
+int waitBesideBusyStream(bool destroys) {
+  void* stream = nullptr;
+  GPUCHECK(cuStreamCreateWithPriority(&stream, 1, 0));
+  if (destroys) GPUCHECK(cuStreamDestroy_v2(stream));
+  standIn()->busyStream = destroys ? nullptr : stream;  // nobody may ask about one that is gone
+  standIn()->queueIsBusy = true;
+  GPUCHECK(cuStreamSynchronize(nullptr));
+  standIn()->queueIsBusy = false;
+  return 0;
+}
+
 }  // namespace
 
 extern "C" int play(const char* way) {
@@ -72,6 +86,8 @@ extern "C" int play(const char* way) {
   cuInit(0);
   cuDevicePrimaryCtxRetain(&context, 0);
   if (way == std::string("healthy")) return healthyCalls();
+  if (way == std::string("busy-stream")) return waitBesideBusyStream(false);
+  if (way == std::string("destroyed-stream")) return waitBesideBusyStream(true);
   standIn()->fault();
   const DriverStatus status = waitBy(way);
   std::printf("%d\n", static_cast<int>(status));

@@ -11,6 +11,7 @@
 //   FAKE_SUFFIX      what the driver adds to the dump's name, as it adds .gz
 //   FAKE_STATUS      700; what a fault is returned as
 //   FAKE_HELD_MS     10; how long the fault is still held back after its dump
+//   FAKE_LATE_MS     1; how long the context is stopped before its dump begins
 //   FAKE_EARLY       if set, a fault is returned before its dump has begun, and the dump is written slowly
 #include "driver.hpp"
 
@@ -84,7 +85,7 @@ void pauseWhile(const std::atomic<bool>& flag) {
 
 void writeDump() {
   const bool isEarly = stage == Stage::dead;
-  pause(isEarly ? 20 : 1);
+  pause(isEarly ? 20 : setting("FAKE_LATE_MS", 1));
   dlopen("libcudadebugger.so.1", RTLD_NOW);
   standIn()->dumpHasBegun = true;
   pause(40);
@@ -236,9 +237,12 @@ int cuStreamCreateWithPriority(void** stream, unsigned, int) {
   *stream = &context;
   return ++standIn()->streamsMade, health();
 }
+int cuStreamDestroy_v2(void*) { return health(); }
 int cuStreamGetCaptureInfo_v2(void* stream, int* status, unsigned long long* id) {
-  *id = state.captureOfStream != nullptr ? state.captureOfStream(stream) : static_cast<unsigned>(state.isCapturing);
-  return *status = *id != 0 ? 1 : 0, 0;
+  const unsigned long long capture =
+      state.captureOfStream != nullptr ? state.captureOfStream(stream) : static_cast<unsigned>(state.isCapturing);
+  if (id != nullptr) *id = capture;
+  return *status = capture != 0 ? 1 : 0, 0;
 }
 int cuStreamGetId(void* stream, unsigned long long* id) {
   if (state.idOfStream == nullptr)
@@ -309,6 +313,7 @@ int cuCtxSynchronize() { return ++state.questions, pauseWhile(state.kernelRuns),
 int cuStreamQuery(void* stream) {
   ++state.questions;
   pauseWhile(state.isLocked);
+  if (stream != nullptr && stream == state.busyStream) return notReady;
   return state.kernelRuns && (stream == nullptr || stream != state.idleStream) ? notReady : health();
 }
 int cuStreamSynchronize(void*) { return health(); }

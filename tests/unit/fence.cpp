@@ -1,7 +1,9 @@
 // The fence on the stand-in driver. Its timings are set so that no result depends on how fast this machine is.
 #include "locate/fence/fence.hpp"
 
+#include <array>
 #include <cstdlib>
+#include <future>
 #include <thread>
 
 #include "../capture.hpp"
@@ -19,6 +21,13 @@ struct Signs final : DumpSigns {
   [[nodiscard]] int faultCode() const noexcept override { return code; }
   void moveOn() noexcept override { standIn()->dumpHasBegun = false; }
 
+  void sayOverdue() noexcept override {
+    ++timesOverdue;
+    standIn()->killContext();
+    standIn()->queueIsBusy = false;
+  }
+
+  int timesOverdue = 0;
   bool isWhole = false;
   int code = 0;
 } signs;
@@ -37,6 +46,27 @@ FenceTimings proofLasting(Microseconds time) {
   return timings;
 }
 
+/// What a wait gives when the event gets no answer. The fault comes only once the user has been told to expect it.
+template <class Prepare, class Wait>
+int unanswered(Prepare prepare, Wait wait) {
+  FenceTimings timings = proofLasting(0);
+  timings.patience = timings.stuckPatience = timings.silence = timings.drain = millisecond;
+  Fence fence = fenceWith(timings);
+  prepare(fence);
+  standIn()->queueIsBusy = true;
+  const int status = wait(fence);
+  CHECK(signs.timesOverdue == (status != 0 ? 1 : 0));
+  standIn()->queueIsBusy = standIn()->kernelRuns = standIn()->isCapturing = false;
+  standIn()->busyStream = nullptr;
+  standIn()->reviveContext();
+  return status;
+}
+
+auto* const someStream = reinterpret_cast<cu::CUstream>(&signs);
+void makeStream(Fence& fence) { fence.afterStreamMade(someStream); }
+void makeBusyStream(Fence& fence) { makeStream(fence), standIn()->busyStream = someStream; }
+int plainWait(Fence& fence) { return fence.afterWait(); }
+
 }  // namespace
 
 TEST_CASE("threads that wait together share one stream and one proof") {
@@ -52,25 +82,62 @@ TEST_CASE("a proof that has run out is renewed at every wait, however busy the q
   FenceTimings timings = proofLasting(0);
   timings.patience = timings.stuckPatience = millisecond;
   Fence fence = fenceWith(timings);
-  standIn()->queueIsBusy = true;
+  standIn()->queueIsBusy = standIn()->kernelRuns = true;
   for (int i = 0; i < 5; ++i) CHECK(fence.afterWait() == 0);
-  standIn()->queueIsBusy = false;
+  standIn()->queueIsBusy = standIn()->kernelRuns = false;
   CHECK(standIn()->eventsRecorded == 5);
 }
 
-TEST_CASE("a wait for the whole device does not pass while the GPU gives no answer") {
+TEST_CASE("no wait passes without an answer once the program has no work left") {
+  CHECK(unanswered(makeStream, plainWait) == 700);
+  CHECK(unanswered(makeStream, [](Fence& fence) { return fence.afterEventWait(); }) == 700);
+  CHECK(unanswered(makeStream, [](Fence& fence) { return fence.afterStreamWait(nullptr); }) == 700);
+  CHECK(unanswered(makeBusyStream, [](Fence& fence) { return fence.afterDeviceWait(nullptr); }) == 700);
+  CHECK(unanswered([](Fence& fence) { makeBusyStream(fence), standIn()->reviveContext(); }, plainWait) == 700);
+}
+
+TEST_CASE("a wait goes on if work that it did not cover may be in the event's way") {
+  auto* const otherContext = reinterpret_cast<cu::CUcontext>(&signs);
+  CHECK(unanswered(makeBusyStream, plainWait) == 0);
+  CHECK(unanswered(makeBusyStream, [&](Fence& fence) { return fence.afterDeviceWait(otherContext); }) == 0);
+  CHECK(unanswered([](Fence&) { standIn()->kernelRuns = true; }, plainWait) == 0);
+  CHECK(unanswered([](Fence& fence) { fence.loseTrackOfStreams(); }, plainWait) == 0);
+  const auto makeTooMany = [](Fence& fence) {
+    for (int i = 0; i < 2000; ++i) makeStream(fence);
+  };
+  CHECK(unanswered(makeTooMany, plainWait) == 0);
+}
+
+TEST_CASE("a stream that is being captured is not queried") {
+  standIn()->questions = 0;
+  CHECK(unanswered([](Fence& fence) { makeStream(fence), standIn()->isCapturing = true; }, plainWait) == 0);
+  CHECK(standIn()->questions == 0);
+}
+
+TEST_CASE("an exit does not wait for an answer") {
+  CHECK(unanswered(makeStream, [](Fence& fence) { return fence.drain(); }) == 0);
+}
+
+TEST_CASE("the fence's stream is made right after the program's first, and only then") {
+  Fence fence = fenceWith({});
+  makeStream(fence);
+  CHECK(standIn()->streamsMade == 1);
+  makeStream(fence);
+  CHECK(fence.afterWait() == 0);
+  CHECK(standIn()->streamsMade == 1);
+}
+
+TEST_CASE("a thread that waits beside the one which asks does not pass either") {
   FenceTimings timings = proofLasting(0);
-  timings.patience = timings.stuckPatience = timings.dump = millisecond;
+  timings.patience = timings.dump = millisecond;
   Fence fence = fenceWith(timings);
   standIn()->queueIsBusy = true;
-  CHECK(fence.afterDeviceWait(reinterpret_cast<cu::CUcontext>(&timings)) == 0);  // it was for another context
-  std::thread late([] {
-    std::this_thread::sleep_for(std::chrono::milliseconds(100));
-    standIn()->killContext();
-    standIn()->queueIsBusy = false;
-  });
-  CHECK(fence.afterDeviceWait(nullptr) == 700);
-  late.join();
+  std::array<std::future<int>, 2> waits;
+  for (auto& wait : waits) wait = std::async(std::launch::async, [&] { return fence.afterWait(); });
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  standIn()->killContext();
+  standIn()->queueIsBusy = false;
+  for (auto& wait : waits) CHECK(wait.get() == 700);
   standIn()->reviveContext();
 }
 

@@ -86,6 +86,19 @@ int Fence::afterEventWait() noexcept {
   return inEachContext([this] { return afterWait(); });
 }
 
+/// Some of a context's later streams cannot be made while a kernel runs, so the fence's own is made early.
+void Fence::afterStreamMade(cu::CUstream stream) noexcept {
+  const Unobtrusive unobtrusive;
+  unsigned long long id = 0;
+  if (!isNeeded_ || !succeeded(driver_.ctxGetId(currentContext(driver_), &id))) return;
+  programStreams_.add(id, stream);
+  Watch& watch = watches_[id % watches_.size()];
+  if (const TimedLock lock(watch.mutex, 0); lock.held()) {
+    watch.turnTo(id);
+    makeStream(watch);
+  }
+}
+
 int Fence::drain() noexcept {
   return inEachContext([this] { return drainCurrent(); });
 }
@@ -145,17 +158,24 @@ int Fence::fence(Need need, cu::CUcontext context) noexcept {
 
   // One thread at a time asks the GPU. The others wait for its answer only if they need it.
   const Unobtrusive unobtrusive;
-  const TimedLock lock(watch.mutex, age < timings_.proofLasts ? 0 : 4 * timings_.dump);
-  if (!lock.held()) return 0;
-  if (watch.contextId != id) {
-    watch.provenAt = longAgo;
-    watch.recordedAt = 0;
-    watch.stream = watch.event = nullptr;
-    watch.isStuck = false;
-    watch.contextId = id;
-  }
-  const RelaxedCapture relaxed(driver_);
-  return inContext(context, [&] { return prove(watch, need, waitEnded); });
+  const bool needsAnswer = age >= timings_.proofLasts;
+  do {
+    const TimedLock lock(watch.mutex, needsAnswer ? 4 * timings_.dump : 0);
+    if (!lock.held()) continue;
+    watch.turnTo(id);
+    const RelaxedCapture relaxed(driver_);
+    return inContext(context, [&] { return prove(watch, need, waitEnded); });
+  } while (needsAnswer && need != Need::freshProof);
+  return 0;
+}
+
+void Fence::Watch::turnTo(unsigned long long id) noexcept {
+  if (contextId == id) return;
+  provenAt = longAgo;
+  recordedAt = 0;
+  stream = event = nullptr;
+  isStuck = false;
+  contextId = id;
 }
 
 int Fence::prove(Watch& watch, Need need, Microseconds waitEnded) noexcept {
@@ -179,25 +199,39 @@ int Fence::prove(Watch& watch, Need need, Microseconds waitEnded) noexcept {
     if (const int fault = faultCodeIn(contextHealth(driver_))) return fault;
     waitUntil([this] { return dump_.hasBegun(); }, patience, 200);
   }
-  bool isComplete = false;
-  do {
-    isComplete = isOnItsWay && completes(watch.event, patience);
-    if (const int fault = faultIn(watch)) return fault;
-  } while (!isComplete && isOnItsWay && need == Need::recentAnswer);
+  bool isComplete = isOnItsWay && completes(watch.event, patience);
+  if (const int fault = faultIn(watch)) return fault;
+  if (!isComplete && isOnItsWay && need != Need::freshProof &&
+      (need == Need::recentAnswer || programStreams_.areIdle(driver_, watch.contextId))) {
+    if (const int fault = awaitAnswer(watch)) return fault;
+    isComplete = true;
+  }
   watch.isStuck = !isComplete;
   // Without an answer, only the kernels that ended well before now are cleared.
   watch.provenAt = isComplete ? std::exchange(watch.recordedAt, 0) : steadyTime() - patience / 2 - timings_.proofLasts;
   return 0;
 }
 
-bool Fence::record(Watch& watch) const noexcept {
-  // The highest priority has hardware queues of its own, which keeps the event from behind other streams' kernels.
+/// For when nothing of the program's can be in the event's way. Either other processes hold the GPU, or the driver has
+/// lost this one's fault. A dump on request would show which, but it would end a sound context.
+int Fence::awaitAnswer(Watch& watch) noexcept {
+  for (bool isFirst = true;; isFirst = false) {
+    const bool isComplete = completes(watch.event, timings_.silence);
+    if (const int fault = faultIn(watch); fault != 0 || isComplete) return fault;
+    if (isFirst) dump_.sayOverdue();
+  }
+}
+
+bool Fence::makeStream(Watch& watch) const noexcept {
   constexpr int highestPriority = -1000;
+  return (watch.stream != nullptr ||
+          succeeded(driver_.streamCreate(&watch.stream, cu::nonBlockingStream, highestPriority))) &&
+         (watch.event != nullptr || succeeded(driver_.eventCreate(&watch.event, 0)));
+}
+
+bool Fence::record(Watch& watch) const noexcept {
   const Microseconds now = steadyTime();
-  const bool isRecorded = (watch.stream != nullptr ||
-                           succeeded(driver_.streamCreate(&watch.stream, cu::nonBlockingStream, highestPriority))) &&
-                          (watch.event != nullptr || succeeded(driver_.eventCreate(&watch.event, 0))) &&
-                          succeeded(driver_.eventRecord(watch.event, watch.stream));
+  const bool isRecorded = makeStream(watch) && succeeded(driver_.eventRecord(watch.event, watch.stream));
   watch.recordedAt = isRecorded ? now : 0;
   return isRecorded;
 }

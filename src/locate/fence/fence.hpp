@@ -2,7 +2,8 @@
 //
 // From a fault until its dump is written, the GPU runs nothing more for that context. A timed event needs the GPU but
 // no SM and no memory, so on a stream of its own it completes at once in a sound context, and after the dump in one
-// that has faulted.
+// that has faulted. The program's unfinished work can hold it up too: if that fills every hardware queue, whatever the
+// streams' priorities are, or if the loading of a kernel is waiting for a running one.
 #pragma once
 
 #include <array>
@@ -10,6 +11,7 @@
 #include <climits>
 
 #include "evidence/driver_api.hpp"
+#include "locate/fence/program_streams.hpp"
 #include "platform/threads.hpp"
 
 GPUCHECK_DETAIL_BEGIN
@@ -23,11 +25,13 @@ struct FenceTimings {
   /// When the next event is recorded, without waiting for it, so that a busy program never has to.
   Microseconds renewAfter = 1500;
   /// How long an event may take before the dump writer's absence is taken as proof. On a busy or a shared GPU, both are
-  /// late. A kernel that waits for the host can hold the event up for good, and so can a fault that the driver has
-  /// lost.
+  /// late. It applies only while the program may have unfinished work, since a kernel that waits for the host can hold
+  /// the event up for good.
   Microseconds patience = 2 * oneSecond;
   /// The same while events are known to be held up, so that such a program does not crawl.
   Microseconds stuckPatience = 200 * millisecond;
+  /// How long a wait is held with no such work and no dump, before the user is told.
+  Microseconds silence = 10 * oneSecond;
   /// For running kernels, before a context goes.
   Microseconds drain = 2 * oneSecond;
   Microseconds dump = 30 * oneSecond;
@@ -52,6 +56,8 @@ class DumpSigns {
   [[nodiscard]] virtual int faultCode() const noexcept = 0;
   /// Makes the other three speak of the dump after this one.
   virtual void moveOn() noexcept = 0;
+  /// Tells the user that the GPU seems to have stopped for a dump which the driver has not begun.
+  virtual void sayOverdue() noexcept = 0;
 
  protected:
   ~DumpSigns() = default;
@@ -72,6 +78,11 @@ class Fence {
   /// For an event, whose context the driver does not tell.
   int afterEventWait() noexcept;
 
+  /// For a stream that the program has made in the current context.
+  void afterStreamMade(cu::CUstream stream) noexcept;
+  /// For before the program destroys a stream, or gets one in any other way.
+  void loseTrackOfStreams() noexcept { programStreams_.loseTrack(); }
+
   /// Waits for the work of each context, and then for any dump.
   int drain() noexcept;
   /// Waits for a dump that has begun or is about to, and for no kernel.
@@ -91,6 +102,8 @@ class Fence {
   static constexpr Microseconds longAgo = INT64_MIN / 2;
 
   struct Watch {
+    void turnTo(unsigned long long id) noexcept;
+
     std::atomic<unsigned long long> contextId{~0ULL};  // never reused; a context takes its stream and event with it
     std::atomic<Microseconds> provenAt{longAgo};
     Mutex mutex;
@@ -105,6 +118,8 @@ class Fence {
   int fence(Need need) noexcept;
   int fence(Need need, cu::CUcontext context) noexcept;
   int prove(Watch& watch, Need need, Microseconds waitEnded) noexcept;
+  int awaitAnswer(Watch& watch) noexcept;
+  bool makeStream(Watch& watch) const noexcept;
   bool record(Watch& watch) const noexcept;
   bool completes(cu::CUevent event, Microseconds limit) const noexcept;
   int faultIn(Watch& watch) noexcept;
@@ -128,6 +143,7 @@ class Fence {
   std::atomic<int> dumpedFault_{0};          // what the last dump showed, since the last context ended
   std::atomic<bool> isNeverReturned_{false};  // the driver has not returned the dump's fault in time, so the fence does
   Mutex finishing_;
+  ProgramStreams programStreams_;
   std::array<Watch, 64> watches_;
 };
 

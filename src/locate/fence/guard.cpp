@@ -28,6 +28,9 @@ enum class Role {
   destroy,
   retain,
   release,
+  createGreen,
+  createStream,
+  destroyStream,
   suddenExit
 };
 
@@ -52,6 +55,8 @@ std::atomic<bool> cameLate{false};
 std::atomic<bool> hasContextEnded{false};
 std::array<std::atomic<int>, 64> primaryUsers{};
 
+bool reachesEveryWait() noexcept { return !cameLate && hookCount <= hookCapacity; }
+
 /// These are looked up in advance, since a signal handler or a child of vfork may be the first to call one.
 struct SuddenExit {
   std::string_view name;
@@ -72,7 +77,10 @@ Role roleOf(std::string_view name) noexcept {
   // A runtime that started before the guard came has the driver's pointers already, so its own functions are guarded.
   if (function.library != GPUCHECK_LIBRARY_DRIVER && !(function && cameLate)) return Role::none;
   if (function.id == fn::cuInit) return Role::init;
-  if (function.id == fn::cuCtxCreate || function.id == fn::cuGreenCtxCreate) return Role::create;
+  if (function.id == fn::cuCtxCreate) return Role::create;
+  if (function.id == fn::cuGreenCtxCreate) return Role::createGreen;
+  if (function.id == fn::cuStreamCreate || function.id == fn::cuStreamCreateWithPriority) return Role::createStream;
+  if (function.id == fn::cuStreamDestroy) return Role::destroyStream;
   if (function.id == fn::cuMemGetInfo)
     return Role::healthQuery;  // with which a failed check asks what ended the context
   if (function.id == fn::cuDevicePrimaryCtxRetain) return Role::retain;
@@ -130,10 +138,13 @@ int afterSuccess(Role role, Word first, Word second) noexcept {
     return 0;
   }
   if (role == Role::init) startWatch();
+  if (role == Role::createStream)
+    return withFence([=](Fence& fence) { return fence.afterStreamMade(*reinterpret_cast<cu::CUstream*>(first)), 0; });
   if (role != Role::deviceWait && role != Role::streamWait && role != Role::eventWait && role != Role::otherWait)
     return 0;
   return withFence([=](Fence& fence) {
     drainBeforeDriverExits();
+    if (!reachesEveryWait()) fence.loseTrackOfStreams();
     if (role == Role::deviceWait) return fence.afterDeviceWait(reinterpret_cast<cu::CUcontext>(first));
     if (role == Role::streamWait) return fence.afterStreamWait(reinterpret_cast<cu::CUstream>(first));
     return role == Role::eventWait ? fence.afterEventWait() : fence.afterWait();
@@ -150,14 +161,17 @@ __attribute__((noinline, no_sanitize("undefined"))) int forward(Words words, Hoo
   Word& first = words[0];
   if (role == Role::suddenExit && beforeSuddenEnd() && static_cast<int>(first) == 0) first = EXIT_FAILURE;
   if (role == Role::init) prepareWatch();
-  if (role == Role::retain || role == Role::create) startWatch();  // in case cuInit was not seen
+  const bool makesContext = role == Role::retain || role == Role::create || role == Role::createGreen;
+  if (makesContext) startWatch();  // in case cuInit was not seen
+  if (role == Role::createGreen || role == Role::destroyStream)
+    withFence([](Fence& fence) { return fence.loseTrackOfStreams(), 0; });
   if (role == Role::destroy) drainGpu();
   const bool endsContext = role == Role::destroy || (role == Role::release && beforeRelease(first));
 
   int status = std::apply(target, words);
   if (status == 0) {
     if (endsContext) hasContextEnded = true;
-    if (role == Role::retain || role == Role::create) afterContextMade();
+    if (makesContext) afterContextMade();
     status = afterSuccess(role, first, words[1]);
   } else if (isKernelFault(static_cast<DriverStatus>(status))) {
     awaitOwnDump();
@@ -213,8 +227,6 @@ Microseconds freshStartAt() noexcept {
   const FaultWatch* watch = faultWatch;
   return watch != nullptr ? watch->freshStartAt.load() : 0;
 }
-
-bool reachesEveryWait() noexcept { return !cameLate && hookCount <= hookCapacity; }
 
 constexpr Guard ownGuard{armWatch,       drainGpu,     awaitOwnDump,    ownDirectory,
                          leaveDirectory, freshStartAt, reachesEveryWait};

@@ -16,6 +16,8 @@ struct GuardClient {
   bool (*keepsDumps)() noexcept;
   /// Is told why dumps stay off in this process.
   void (*standAside)(const char* reason) noexcept;
+  /// Passes a sentence on to the user.
+  void (*say)(const char* text) noexcept;
   /// Runs when the process is about to end without its exit handlers, once any dump is written. Returns whether
   /// there was a fault that no check saw.
   bool (*beforeSuddenEnd)() noexcept;

@@ -60,15 +60,17 @@ void anchorUsersDumpFile() noexcept {
   }
 }
 
-OwnDumps::OwnDumps(const cu::Api& driver, const std::string& job, bool keep) : directory_(makeProcessDirectory(job)) {
+OwnDumps::OwnDumps(const cu::Api& driver, const std::string& job, const GuardClient& client)
+    : client_(client), directory_(makeProcessDirectory(job)) {
   const UsersDumps users = usersDumps();
   isPrivate_ = users.file.empty();
   file_ = isPrivate_ ? directory() + "/new.core" : users.file;
   pattern_ = isPrivate_ ? literalPattern(file_) + "{,.gz}" : users.pattern;
   // The user's path may still hold the dump of an earlier process with the same number.
   newSince_ = isPrivate_ ? 0 : fileTime();
-  DumpRecord{keep || !isPrivate_, newSince_, isPrivate_ ? literalPattern(directory()) + "/*.core*" : pattern_}.save(
-      directory());
+  DumpRecord{client.keepsDumps() || !isPrivate_, newSince_,
+             isPrivate_ ? literalPattern(directory()) + "/*.core*" : pattern_}
+      .save(directory());
   if (!enableDumps(driver, file_, !users.areOn))
     throw std::runtime_error("this driver cannot turn dumps on, which takes one for CUDA 12.1 or later");
   // A dump on request would go to the user's own file, and hold all that the user wants of a fault.
@@ -136,6 +138,13 @@ void OwnDumps::moveOn() noexcept {
   ifMemoryAllows([&] {
     renameFile(dump->path, directory() + "/" + std::to_string(number) + dump->path.substr(dump->path.rfind(".core")));
   });
+}
+
+void OwnDumps::sayOverdue() noexcept {
+  client_.say(
+      "a wait has not returned, because the GPU has stopped running this process. Unless another process is holding "
+      "the "
+      "GPU, a kernel has faulted and the driver has lost the fault, as it can when two processes fault together");
 }
 
 bool isDumpWriterLoaded() noexcept { return isModuleLoaded("libcudadebugger"); }

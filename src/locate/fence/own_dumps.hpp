@@ -11,6 +11,7 @@
 #include "evidence/driver_api.hpp"
 #include "locate/dump/dump_directory.hpp"
 #include "locate/fence/fence.hpp"
+#include "locate/fence/guard.hpp"
 
 GPUCHECK_DETAIL_BEGIN
 
@@ -30,7 +31,7 @@ void anchorUsersDumpFile() noexcept;
 class OwnDumps final : public DumpSigns {
  public:
   /// For after cuInit and before the first context. Throws std::runtime_error with the reason.
-  OwnDumps(const cu::Api& driver, const std::string& job, bool keep);
+  OwnDumps(const cu::Api& driver, const std::string& job, const GuardClient& client);
 
   [[nodiscard]] const std::string& directory() const noexcept { return directory_.path; }
   /// Gives the lock up, so that the directory can be cleared.
@@ -43,10 +44,12 @@ class OwnDumps final : public DumpSigns {
   [[nodiscard]] bool isToCome() const noexcept override;
   [[nodiscard]] int faultCode() const noexcept override;
   void moveOn() noexcept override;
+  void sayOverdue() noexcept override;
 
  private:
   [[nodiscard]] std::optional<DatedFile> newDump() const noexcept;
 
+  const GuardClient& client_;
   LockedDirectory directory_;
   std::string file_;
   std::string pattern_;

@@ -46,7 +46,7 @@ void beforeWatchedStop(bool isGpuBusy) noexcept {
 
 FaultWatch* watchFor(const GuardClient& client) {
   const auto inJob = [&](const char* job) {
-    return job != nullptr ? new FaultWatch(loadedApi(), job, client.keepsDumps()) : nullptr;
+    return job != nullptr ? new FaultWatch(loadedApi(), job, client) : nullptr;
   };
   try {
     return inJob(client.jobDirectory());

@@ -11,7 +11,8 @@ GPUCHECK_DETAIL_BEGIN
 
 /// It is never destroyed, since static destructors wait for the GPU too.
 struct FaultWatch {
-  FaultWatch(const cu::Api& driver, const char* job, bool keep) : dumps(driver, job, keep), fence(driver, dumps) {}
+  FaultWatch(const cu::Api& driver, const char* job, const GuardClient& client)
+      : dumps(driver, job, client), fence(driver, dumps) {}
 
   OwnDumps dumps;
   Fence fence;

@@ -37,6 +37,7 @@ constexpr GuardClient command{
     [](const char* reason) noexcept {
       std::fprintf(stderr, "gpucheck-locate: faults of process %d cannot be located: %s\n", processId(), reason);
     },
+    [](const char* text) noexcept { std::fprintf(stderr, "gpucheck-locate: process %d: %s\n", processId(), text); },
     []() noexcept { return false; }};
 
 __attribute__((constructor)) void start() { guardOfProcess().arm(command); }

@@ -207,7 +207,8 @@ const char* jobDirectory() noexcept try {
   return nullptr;
 }
 
-constexpr GuardClient linkedLocator{jobDirectory, []() noexcept { return keepsDumps.load(); }, standAside, finish};
+constexpr GuardClient linkedLocator{jobDirectory, []() noexcept { return keepsDumps.load(); }, standAside,
+                                    [](const char* text) noexcept { notice({text}); }, finish};
 
 void arm() {
   if (driverStage() == DriverStage::hasContext && guard->directory() == nullptr)

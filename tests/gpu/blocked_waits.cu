@@ -1,0 +1,48 @@
+// Usage: blocked-waits WHERE. A kernel waits for the host, which first waits for another stream. With one hardware
+// queue, the locator's event is then stuck behind the next kernel. The program knows nothing of gpucheck.
+#include <unistd.h>
+
+#include <cstdio>
+#include <string>
+#include <thread>
+
+struct Exchange {
+  int question;
+  int answer;
+};
+
+__global__ void awaitHost(volatile Exchange* exchange) {
+  for (const long long start = clock64(); exchange->question == 0 && clock64() - start < 10'000'000'000;) continue;
+  exchange->answer = exchange->question;
+}
+
+__global__ void loadedEarly() {}
+__global__ void loadedLate() {}
+
+int main(int argc, char** argv) {
+  const std::string where = argc == 2 ? argv[1] : "";
+  Exchange* exchange = nullptr;
+  cudaStream_t idle = nullptr;
+  cudaStream_t stream = where == "per-thread" ? cudaStreamPerThread : nullptr;
+  if (cudaMallocHost(&exchange, sizeof *exchange) != cudaSuccess) return 1;
+  *exchange = {};
+  cudaStreamCreateWithFlags(&idle, cudaStreamNonBlocking);
+  if (where == "priority") cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, -1);
+  if (where == "blocking") cudaStreamCreate(&stream);
+  if (where == "non-blocking" || where == "destroyed" || where == "lazy")
+    cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  loadedEarly<<<1, 1>>>();
+  cudaDeviceSynchronize();
+
+  std::thread([&] {
+    awaitHost<<<1, 1, 0, stream>>>(exchange);
+    if (where == "lazy") loadedLate<<<1, 1, 0, stream>>>();
+    loadedEarly<<<1, 1, 0, stream>>>();
+    if (where == "destroyed") cudaStreamDestroy(stream);
+  }).join();
+  usleep(20'000);  // so that the last proof has run out
+  const cudaError_t first = cudaStreamSynchronize(idle);
+  exchange->question = 42;
+  const cudaError_t second = cudaDeviceSynchronize();
+  std::printf("%d %d %d\n", first, second, exchange->answer);
+}
