@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
+#include <future>
 #include <gpucheck/gpucheck.hpp>
 #include <random>
 #include <thread>
@@ -59,7 +60,11 @@ class Program {
   auto& anyOf(List& list) {
     return list[below(list.size())];
   }
-  cudaStream_t anyStream() { return anyOf(streams_).handle; }
+  cudaStream_t anyStream() {
+    auto* const stream = anyOf(streams_).handle;
+    hasUsedOwnStream_ = hasUsedOwnStream_ || stream == cudaStreamPerThread;
+    return stream;
+  }
 
   bool note(const char* function, bool isTraced, cudaError_t status) {
     account_ += (isTraced ? " " : " untraced:") + std::string(function).substr(4);
@@ -238,6 +243,22 @@ class Program {
     }
   }
 
+  /// Driver 580 never lets a thread end if a fault comes while the thread's default stream has work, so it stays.
+  void onAnotherThread(const std::function<void()>& act) {
+    std::promise<bool> promise;
+    std::future<bool> staysBehind = promise.get_future();
+    hasUsedOwnStream_ = false;
+    account_ += " [";
+    std::thread thread([&, promise = std::move(promise)]() mutable {
+      act();
+      const bool stays = hasUsedOwnStream_ && isOnRealGpu();
+      promise.set_value(stays);
+      if (stays) std::this_thread::sleep_for(std::chrono::hours(1));
+    });
+    staysBehind.get() ? thread.detach() : thread.join();
+    account_ += hasUsedOwnStream_ ? " in the thread's stream ]" : " ]";
+  }
+
   void play() {
     Buffer& base = live_.emplace_back(Buffer{nullptr, 512});
     GPUCHECK(cudaMalloc(reinterpret_cast<void**>(&base.data), base.bytes));
@@ -248,7 +269,7 @@ class Program {
     const std::size_t guilty = below(25);
     for (std::size_t i = 0, count = guilty + 1 + below(15); i < count && !hasFailed_; ++i) {
       const auto act = [&] { i == guilty ? plant() : doAnything(); };
-      oneIn(6) ? std::thread(act).join() : act();
+      oneIn(6) ? onAnotherThread(act) : act();
     }
   }
 
@@ -256,6 +277,7 @@ class Program {
   Truth truth_;
   std::string account_;
   bool hasFailed_ = false;
+  bool hasUsedOwnStream_ = false;
   int lastId_ = 0;
   std::array<float, 4> host_{};
   std::vector<Buffer> live_;
@@ -272,7 +294,10 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   const auto first = static_cast<unsigned>(std::stoul(argv[1]));
   for (unsigned seed = first; seed < first + std::stoul(argv[2]); ++seed) {
     std::fflush(stdout);
-    if (fork() == 0) return Program(seed).isReportedSoundly() ? 0 : 1;
+    if (fork() == 0) {
+      alarm(20);
+      return Program(seed).isReportedSoundly() ? 0 : 1;
+    }
     int status = 0;
     wait(&status);
     std::printf(status == 0 ? "sound\n" : "seed %u has failed, with status %#x\n", seed, static_cast<unsigned>(status));

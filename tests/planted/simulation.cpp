@@ -128,6 +128,7 @@ void* stepKernel() {
   static auto* const kernel = new StandIn::Kernel{"_Z4stepiiPfS_4View", {4, 4, 8, 8, 16}};
   return kernel;
 }
+bool isOnRealGpu() { return false; }
 
 cudaError_t cudaGetLastError() { return std::exchange(pending, cudaSuccess); }
 cudaError_t cudaPeekAtLastError() { return pending; }

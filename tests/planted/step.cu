@@ -15,3 +15,4 @@ __global__ void step(int /*id*/, int fault, float* data, float* end, View /*view
 }
 
 void* stepKernel() { return reinterpret_cast<void*>(step); }
+bool isOnRealGpu() { return true; }

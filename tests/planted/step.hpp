@@ -25,6 +25,7 @@ struct Step {
 };
 
 void* stepKernel();
+bool isOnRealGpu();
 
 /// The function as a library that is not linked with the trace would call it.
 #define UNTRACED(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_DEFAULT, SYMBOL_OF(function)))
