@@ -71,8 +71,11 @@ int healthyCalls() {
 int waitBesideBusyStream(bool destroys) {
   void* stream = nullptr;
   GPUCHECK(cuStreamCreateWithPriority(&stream, 1, 0));
-  if (destroys) GPUCHECK(cuStreamDestroy_v2(stream));
-  standIn()->busyStream = destroys ? nullptr : stream;  // nobody may ask about one that is gone
+  standIn()->busyStream = stream;
+  if (destroys) {
+    GPUCHECK(cuStreamDestroy_v2(stream));
+    standIn()->busyStream = nullptr;  // a question about it would now get a false answer
+  }
   standIn()->queueIsBusy = true;
   GPUCHECK(cuStreamSynchronize(nullptr));
   standIn()->queueIsBusy = false;

@@ -108,6 +108,20 @@ TEST_CASE("a wait goes on if work that it did not cover may be in the event's wa
   CHECK(unanswered(makeTooMany, plainWait) == 0);
 }
 
+TEST_CASE("a destroyed stream counts only if it had work left") {
+  const auto comeAndGo = [](Fence& fence) {
+    for (int i = 0; i < 2000; ++i) makeStream(fence), fence.beforeStreamDestroyed(someStream);
+    standIn()->busyStream = someStream;  // its address may be anything now
+  };
+  const auto goBusy = [](Fence& fence) {
+    makeBusyStream(fence);
+    fence.beforeStreamDestroyed(someStream);
+    standIn()->busyStream = nullptr;
+  };
+  CHECK(unanswered(comeAndGo, plainWait) == 700);
+  CHECK(unanswered(goBusy, plainWait) == 0);
+}
+
 TEST_CASE("a stream that is being captured is not queried") {
   standIn()->questions = 0;
   CHECK(unanswered([](Fence& fence) { makeStream(fence), standIn()->isCapturing = true; }, plainWait) == 0);

@@ -66,6 +66,12 @@ bool Fence::hasSeveralDevices() const noexcept {
   return succeeded(driver_.deviceGetCount(&count)) && count > 1;
 }
 
+unsigned long long Fence::currentContextId() const noexcept {
+  auto* const context = currentContext(driver_);
+  unsigned long long id = 0;
+  return context != nullptr && succeeded(driver_.ctxGetId(context, &id)) ? id : noContext;
+}
+
 int Fence::afterWait() noexcept { return fence(Need::recentProof); }
 
 int Fence::afterDeviceWait(cu::CUcontext given) noexcept {
@@ -89,14 +95,20 @@ int Fence::afterEventWait() noexcept {
 /// Some of a context's later streams cannot be made while a kernel runs, so the fence's own is made early.
 void Fence::afterStreamMade(cu::CUstream stream) noexcept {
   const Unobtrusive unobtrusive;
-  unsigned long long id = 0;
-  if (!isNeeded_ || !succeeded(driver_.ctxGetId(currentContext(driver_), &id))) return;
+  const unsigned long long id = currentContextId();
+  if (!isNeeded_ || id == noContext) return;
   programStreams_.add(id, stream);
   Watch& watch = watches_[id % watches_.size()];
   if (const TimedLock lock(watch.mutex, 0); lock.held()) {
     watch.turnTo(id);
     makeStream(watch);
   }
+}
+
+void Fence::beforeStreamDestroyed(cu::CUstream stream) noexcept {
+  const Unobtrusive unobtrusive;
+  const RelaxedCapture relaxed(driver_);
+  programStreams_.remove(driver_, currentContextId(), stream);
 }
 
 int Fence::drain() noexcept {

@@ -80,7 +80,8 @@ class Fence {
 
   /// For a stream that the program has made in the current context.
   void afterStreamMade(cu::CUstream stream) noexcept;
-  /// For before the program destroys a stream, or gets one in any other way.
+  void beforeStreamDestroyed(cu::CUstream stream) noexcept;
+  /// For when the program may get streams in other ways.
   void loseTrackOfStreams() noexcept { programStreams_.loseTrack(); }
 
   /// Waits for the work of each context, and then for any dump.
@@ -100,11 +101,12 @@ class Fence {
 
  private:
   static constexpr Microseconds longAgo = INT64_MIN / 2;
+  static constexpr unsigned long long noContext = ULLONG_MAX;
 
   struct Watch {
     void turnTo(unsigned long long id) noexcept;
 
-    std::atomic<unsigned long long> contextId{~0ULL};  // never reused; a context takes its stream and event with it
+    std::atomic<unsigned long long> contextId{noContext};  // never reused; a context takes its stream and event with it
     std::atomic<Microseconds> provenAt{longAgo};
     Mutex mutex;
     cu::CUstream stream = nullptr;
@@ -132,6 +134,7 @@ class Fence {
   void finishDump() noexcept;
   [[nodiscard]] bool isDumpOver() const noexcept;
   [[nodiscard]] bool hasSeveralDevices() const noexcept;
+  [[nodiscard]] unsigned long long currentContextId() const noexcept;
 
   cu::Api driver_;
   DumpSigns& dump_;

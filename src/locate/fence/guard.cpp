@@ -163,8 +163,9 @@ __attribute__((noinline, no_sanitize("undefined"))) int forward(Words words, Hoo
   if (role == Role::init) prepareWatch();
   const bool makesContext = role == Role::retain || role == Role::create || role == Role::createGreen;
   if (makesContext) startWatch();  // in case cuInit was not seen
-  if (role == Role::createGreen || role == Role::destroyStream)
-    withFence([](Fence& fence) { return fence.loseTrackOfStreams(), 0; });
+  if (role == Role::createGreen) withFence([](Fence& fence) { return fence.loseTrackOfStreams(), 0; });
+  if (role == Role::destroyStream)  // NOLINTNEXTLINE(performance-no-int-to-ptr): the argument is a pointer
+    withFence([=](Fence& fence) { return fence.beforeStreamDestroyed(reinterpret_cast<cu::CUstream>(first)), 0; });
   if (role == Role::destroy) drainGpu();
   const bool endsContext = role == Role::destroy || (role == Role::release && beforeRelease(first));
 

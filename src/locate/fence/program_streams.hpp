@@ -18,31 +18,32 @@ class ProgramStreams {
     if (lock.held() && count_ < streams_.size()) {
       streams_[count_++] = {contextId, stream};
     } else {
-      areAllKnown_ = false;
+      loseTrack();
     }
   }
 
-  /// For when there may be work that no listed stream answers for, as before a stream is destroyed.
-  void loseTrack() noexcept {
+  /// For before a stream is destroyed. Nothing answers for its work after that, which may go on.
+  void remove(const cu::Api& driver, unsigned long long contextId, cu::CUstream stream) noexcept {
     if (!areAllKnown_) return;
     const TimedLock lock(mutex_, oneSecond);
-    areAllKnown_ = false;
+    for (std::size_t i = 0; lock.held() && i < count_; ++i) {
+      if (streams_[i].contextId != contextId || streams_[i].stream != stream || !isIdle(driver, stream)) continue;
+      streams_[i] = streams_[--count_];
+      return;
+    }
+    loseTrack();
   }
+
+  void loseTrack() noexcept { areAllKnown_ = false; }
 
   /// Of the current context. It is false where that is not certain.
   [[nodiscard]] bool areIdle(const cu::Api& driver, unsigned long long contextId) noexcept {
-    const auto isIdle = [&](cu::CUstream stream) {
-      cu::CUstreamCaptureStatus capture = cu::noCapture;
-      return areAllKnown_ &&
-             succeeded(driver.streamGetCaptureId(stream, &capture, nullptr, nullptr, nullptr, nullptr)) &&
-             capture == cu::noCapture && succeeded(driver.streamQuery(stream));  // a query would break a capture
-    };
     const TimedLock lock(mutex_, oneSecond);
     // The legacy stream also answers for each thread's default stream.
     return lock.held() &&
            std::all_of(streams_.begin(), streams_.begin() + count_,
-                       [&](const Made& made) { return made.contextId != contextId || isIdle(made.stream); }) &&
-           isIdle(nullptr);
+                       [&](const Made& made) { return made.contextId != contextId || isIdle(driver, made.stream); }) &&
+           isIdle(driver, nullptr);
   }
 
  private:
@@ -50,6 +51,13 @@ class ProgramStreams {
     unsigned long long contextId;
     cu::CUstream stream;
   };
+
+  /// A query would break a capture.
+  bool isIdle(const cu::Api& driver, cu::CUstream stream) const noexcept {
+    cu::CUstreamCaptureStatus capture = cu::noCapture;
+    return areAllKnown_ && succeeded(driver.streamGetCaptureId(stream, &capture, nullptr, nullptr, nullptr, nullptr)) &&
+           capture == cu::noCapture && succeeded(driver.streamQuery(stream));
+  }
 
   Mutex mutex_;
   std::array<Made, 1024> streams_{};
