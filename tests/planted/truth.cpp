@@ -23,7 +23,7 @@ bool holds(const Buffer& buffer, const void* address) {
   return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(buffer.data) < buffer.bytes;
 }
 
-const float* endOf(const Buffer& buffer) { return buffer.data + buffer.bytes / sizeof(float); }
+const void* endOf(const Buffer& buffer) { return reinterpret_cast<const char*>(buffer.data) + buffer.bytes; }
 
 bool hasSizeOf(std::string_view claim, const Buffer& buffer) {
   return has(claim, " " + std::to_string(buffer.bytes) + " bytes of device memory");
