@@ -143,8 +143,7 @@ void OwnDumps::moveOn() noexcept {
 void OwnDumps::sayOverdue() noexcept {
   client_.say(
       "a wait has not returned, because the GPU has stopped running this process. Unless another process is holding "
-      "the "
-      "GPU, a kernel has faulted and the driver has lost the fault, as it can when two processes fault together");
+      "the GPU, a kernel has faulted and the driver has lost the fault, as it can when two processes fault together");
 }
 
 bool isDumpWriterLoaded() noexcept { return isModuleLoaded("libcudadebugger"); }
