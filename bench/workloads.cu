@@ -67,7 +67,7 @@ cudaStream_t newStream() {
       [](auto* out) { return cudaStreamCreateWithFlags(out, cudaStreamNonBlocking); });
 }
 
-void timeSingleWaits(int rounds, int tinySteps) {
+void timeSingleWaits(int rounds, int tinySteps, const char* label = "") {
   auto* const stream = newStream();
   const double tiny = timeOf(rounds, tinySteps, [&] {
     GPUCHECK_LAUNCH(empty<<<1, 1, 0, stream>>>());
@@ -77,7 +77,8 @@ void timeSingleWaits(int rounds, int tinySteps) {
     GPUCHECK_LAUNCH(spin<<<1, 1, 0, stream>>>(2 * millisecond));
     GPUCHECK(cudaDeviceSynchronize());
   });
-  std::printf(R"("launch and stream wait, µs": %f, "2 ms kernel and device wait, µs": %f)", tiny, slow);
+  std::printf(R"("%slaunch and stream wait, µs": %f, "%s2 ms kernel and device wait, µs": %f)", label, tiny, label,
+              slow);
 }
 
 void timeManyStreams(int rounds) {
@@ -106,6 +107,16 @@ void timeManyStreams(int rounds) {
   std::printf(R"("32 streams, µs": %f, "pipeline of 16 streams, µs": %f, )", together, pipeline);
   std::printf(R"("12 threads, tiny kernels, µs": %f, )", onThreads(200, 1));
   std::printf(R"("12 threads, 0.5 ms kernels, µs": %f, )", onThreads(15, millisecond / 2));
+}
+
+/// Last, since the locator asks the SMs for errors from here on.
+void timeWithSurface(int rounds) {
+  cudaResourceDesc resource{};
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<int>();
+  cudaSurfaceObject_t surface = 0;
+  GPUCHECK(cudaMallocArray(&resource.res.array.array, &format, 64, 0, cudaArraySurfaceLoadStore));
+  GPUCHECK(cudaCreateSurfaceObject(&surface, &resource));
+  timeSingleWaits(rounds, 1000, "with a surface: ");
 }
 
 /// Keeps the GPU busy from another process, until it is killed.
@@ -138,6 +149,8 @@ void timeWorkloads(float* x, int rounds, double startUp) {
   std::printf(R"("launch and device wait, µs": %f, "start-up, ms": %f, )", waits, startUp / 1000);
   timeManyStreams(rounds);
   timeSingleWaits(rounds, 1000);
+  std::puts(",");
+  timeWithSurface(rounds);
   std::puts("}");
 }
 

@@ -1,5 +1,5 @@
-// Usage: blocked-waits WHERE. A kernel waits for the host, which first waits for another stream. With one hardware
-// queue, the locator's event is then stuck behind the next kernel. The program knows nothing of gpucheck.
+// Usage: blocked-waits WHERE. A kernel waits for the host, which first waits for another stream. Anything that
+// the locator asked of the GPU in that wait would be stuck behind the kernel. The program knows nothing of gpucheck.
 #include <unistd.h>
 
 #include <cstdio>
@@ -29,8 +29,10 @@ int main(int argc, char** argv) {
   cudaStreamCreateWithFlags(&idle, cudaStreamNonBlocking);
   if (where == "priority") cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, -1);
   if (where == "blocking") cudaStreamCreate(&stream);
-  if (where == "non-blocking" || where == "destroyed" || where == "lazy")
+  if (where == "non-blocking" || where == "destroyed" || where == "lazy" || where == "freeing")
     cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  void* memory = nullptr;
+  cudaMalloc(&memory, 1U << 24U);
   loadedEarly<<<1, 1>>>();
   cudaDeviceSynchronize();
 
@@ -40,9 +42,11 @@ int main(int argc, char** argv) {
     loadedEarly<<<1, 1, 0, stream>>>();
     if (where == "destroyed") cudaStreamDestroy(stream);
   }).join();
-  usleep(20'000);  // so that the last proof has run out
+  std::thread freeing([&] { cudaFree(where == "freeing" ? memory : nullptr); });
+  usleep(20'000);
   const cudaError_t first = cudaStreamSynchronize(idle);
   exchange->question = 42;
+  freeing.join();
   const cudaError_t second = cudaDeviceSynchronize();
   std::printf("%d %d %d\n", first, second, exchange->answer);
 }

@@ -20,6 +20,13 @@ __global__ void misalign(char* bytes) {
   *reinterpret_cast<int*>(bytes + 1) = 42;  // fault: misalign
 }
 
+__global__ void paint(cudaSurfaceObject_t surface, float* out, int at) {
+  *out = 42;
+  surf1Dwrite(1, surface, at);  // fault: paint
+}
+
+__global__ void prefetch(const float* data) { asm volatile("prefetch.global.L2 [%0];" : : "l"(data)); }
+
 __global__ void spin(long long cycles) {
   for (const long long start = clock64(); clock64() - start < cycles;) __threadfence();
 }
@@ -33,6 +40,13 @@ cudaStream_t newStream() {
       [](auto* out) { return cudaStreamCreateWithFlags(out, cudaStreamNonBlocking); });
 }
 
+cudaSurfaceObject_t newSurface() {
+  cudaResourceDesc resource{};
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<int>();
+  GPUCHECK(cudaMallocArray(&resource.res.array.array, &format, 64, 0, cudaArraySurfaceLoadStore));
+  return gpucheck::resultOf<cudaSurfaceObject_t>([&](auto* out) { return cudaCreateSurfaceObject(out, &resource); });
+}
+
 cudaError_t waitFor(cudaStream_t stream) { return cudaStreamSynchronize(stream); }
 
 struct Job {
@@ -41,13 +55,20 @@ struct Job {
     GPUCHECK(cudaMallocHost(&result, 64));
     GPUCHECK(cudaEventCreate(&event));
     if (way == "sdot") GPUCHECK(cublasCreate(&blas));
+    if (way == "surface") surface = newSurface();
     if (way != "sdot" && way != "copy") stream = newStream();
   }
 
   /// Returns false if a wait of its own kind has told of a failure. A check throws instead.
   [[nodiscard]] bool step(long at) const {
     GPUCHECK(cudaMemsetAsync(data, 0, 64, stream));
-    answer<<<1, 1, 0, stream>>>(data, at);
+    if (way == "surface") {
+      paint<<<1, 1, 0, stream>>>(surface, data, at == 0 ? 0 : 1 << 20);
+    } else if (way == "misaligned" && at != 0) {
+      misalign<<<1, 1, 0, stream>>>(reinterpret_cast<char*>(data));
+    } else {
+      answer<<<1, 1, 0, stream>>>(data, at);
+    }
     if (way == "copy") return cudaMemcpy(result, data, 4, cudaMemcpyDeviceToHost) == cudaSuccess;
     if (way == "sdot") return cublasSdot(blas, 1, data, 1, data, 1, result) == CUBLAS_STATUS_SUCCESS;
     GPUCHECK(cudaMemcpyAsync(result, data, 4, cudaMemcpyDeviceToHost, stream));
@@ -75,6 +96,7 @@ struct Job {
   cudaStream_t stream = nullptr;
   cudaEvent_t event = nullptr;
   cublasHandle_t blas = nullptr;
+  cudaSurfaceObject_t surface = 0;
 };
 
 int believeOrNot(const std::string& way) {
@@ -159,6 +181,21 @@ void releaseBesideOtherWork() {
   GPUCHECK_ASSERT(cudaStreamQuery(busy) == cudaErrorNotReady);
 }
 
+/// With a surface, so that the locator asks the SMs while a kernel runs and may be preempted.
+void takeHarmlessPageFaults() {
+  const Job job("surface");
+  auto* const busy = newStream();
+  float* managed = nullptr;
+  GPUCHECK(cudaMallocManaged(&managed, sizeof *managed));
+  for (int i = 0; i < 10; ++i) {
+    *managed = 0;
+    spin<<<1, 1, 0, busy>>>(10'000'000);
+    prefetch<<<1, 1, 0, job.stream>>>(job.data + far);
+    answer<<<1, 1, 0, job.stream>>>(managed, 0);
+    GPUCHECK_ASSERT(job.step(0) && *managed == 42);
+  }
+}
+
 }  // namespace
 
 extern "C" int play(const char* name) {
@@ -167,6 +204,8 @@ extern "C" int play(const char* name) {
     faultAmongThreads();
   } else if (way == "release") {
     releaseBesideOtherWork();
+  } else if (way == "harmless") {
+    takeHarmlessPageFaults();
   } else if (way == "again") {
     faultAgainAfterReset();
   } else if (way.rfind("worker", 0) == 0) {

@@ -4,6 +4,7 @@ import importlib.util
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
@@ -80,6 +81,16 @@ def fault_together(command):
 @pytest.mark.parametrize("_", range(RUNS * 3 // 2))
 def test_no_wait_passes_when_processes_fault_together(_):
     assert fault_together([built("LATE_FAULTS"), "together"]) == [("noticed\n", 1)] * PROCESSES
+
+
+@pytest.mark.parametrize("_", range((RUNS + 9) // 10))
+def test_nor_does_one_beside_processes_that_keep_faulting(_):
+    # Here the driver loses a fault now and then. Each of these kernels ends all the same, so no process hangs.
+    ways = ["wrapper", "copy", "event", "polling", "surface", "unchecked", "harmless"] * 10
+    with ThreadPoolExecutor(7) as pool:
+        results = pool.map(lambda way: run(built("LOCATE"), "--", built("LATE_FAULTS"), way, timeout=60), ways)
+        seen = [(result.returncode, result.stdout, result.stderr.count("  fault   ")) for result in results]
+    assert seen == [(0, "", 0) if way == "harmless" else (3, "noticed\n", 1) for way in ways]
 
 
 @pytest.mark.parametrize("_", range((RUNS + 3) // 4))

@@ -37,6 +37,17 @@ def test_other_waits(way):
     assert_noticed(run(built("LATE_FAULTS"), way, env=ON), ANSWER)
 
 
+@pytest.mark.parametrize(("way", "kernel"), [("surface", "paint"), ("misaligned", "misalign")])
+@pytest.mark.parametrize("_", RUNS)
+def test_a_wait_tells_of_a_store_that_is_no_page_fault(way, kernel, _):
+    place = line_with(ROOT / "tests/gpu/late_faults.cu", f"fault: {kernel}")
+    assert_noticed(run(built("LATE_FAULTS"), way, env=ON), place)
+
+
+def test_a_harmless_page_fault_is_no_fault():
+    assert succeed(built("LATE_FAULTS"), "harmless", env=ON).stderr == ""
+
+
 @pytest.mark.parametrize("_", RUNS)
 def test_thrust_throws(_):
     result = run(built("THRUST_FAULTS"), "reduce", env=ON)
@@ -88,7 +99,9 @@ def test_a_release_breaks_no_capture_and_waits_for_no_kernel():
     assert succeed(built("LATE_FAULTS"), "release", env=ON).stderr == ""
 
 
-@pytest.mark.parametrize("where", ["legacy", "per-thread", "blocking", "non-blocking", "priority", "destroyed", "lazy"])
+@pytest.mark.parametrize(
+    "where", ["legacy", "per-thread", "blocking", "non-blocking", "priority", "destroyed", "lazy", "freeing"]
+)
 def test_a_kernel_that_waits_for_the_host_gets_its_answer(where):
     env = {"CUDA_DEVICE_MAX_CONNECTIONS": "8" if where == "lazy" else "1"}
     result = succeed(built("LOCATE"), "--", built("BLOCKED_WAITS"), where, env=env)

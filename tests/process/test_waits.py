@@ -43,16 +43,50 @@ def test_every_way_of_waiting_meets_the_fault_and_the_programs_status_stands(wai
     assert "gpucheck-locate --" not in result.stderr
 
 
-def test_a_wait_outlasts_a_dump_that_is_very_late_and_says_why(waits):
-    result = waits("import", FAKE_LATE_MS="13500")
+@pytest.mark.parametrize(
+    ("way", "settings"),
+    [
+        ("import", {"FAKE_LATE_MS": "500"}),
+        ("import", {"FAKE_LOST": "1"}),
+        ("import", {"FAKE_FAULT": "held", "FAKE_HELD_MS": "500"}),
+        ("with-surface", {"FAKE_FAULT": "surface", "FAKE_LATE_MS": "500"}),
+        ("with-surface", {"FAKE_FAULT": "surface", "FAKE_LOST": "1"}),
+        ("import", {"FAKE_FAULT": "surface", "FAKE_LATE_MS": "500", "FAKE_NO_BARRIER": "1"}),
+        (
+            "import",
+            {"FAKE_FAULT": "surface", "FAKE_LATE_MS": "500", "CUDA_COREDUMP_GENERATION_FLAGS": "no_errbar_at_exit"},
+        ),
+        ("import", {"FAKE_LATE_MS": "500", "FAKE_MODULE": "550"}),
+        ("import", {"FAKE_LATE_MS": "500", "FAKE_MODULE": "560"}),
+    ],
+)
+def test_a_wait_meets_each_kind_of_fault_however_late_its_dump_is(waits, way, settings):
+    result = waits(way, **settings)
     assert (result.returncode, result.stdout, result.stderr.count(LINE)) == (3, "700\n", 1), result.stderr
-    assert result.stderr.count("the driver has lost the fault") == 1
 
 
-@pytest.mark.parametrize("way", ["busy-stream", "destroyed-stream"])
-def test_a_wait_is_not_held_up_for_good_by_another_streams_work(waits, way):
-    result = waits(way)
-    assert (result.returncode, result.stderr) == (0, "")
+@pytest.mark.parametrize(("way", "fault"), [("exit", "store"), ("exit", "surface"), ("reset", "store")])
+def test_a_fault_that_the_driver_has_lost_is_found_at_the_end(waits, way, fault):
+    result = waits(way, FAKE_FAULT=fault, FAKE_LOST="1")
+    assert (result.returncode, result.stderr.count(LINE)) == (1, 1), result.stderr
+
+
+@pytest.mark.parametrize(
+    ("device", "module", "reason"),
+    [
+        ("other", "580", "this driver has no nvidia-uvm module"),
+        ("nvidia-uvm", "580", "nvidia-uvm-tools: No such file or directory"),
+        (None, "0", "nvidia-uvm-tools: it does not tell of faults"),
+    ],
+)
+def test_dumps_stay_off_where_the_module_does_not_tell_of_faults(waits, tmp_path, device, module, reason):
+    settings = {"FAKE_MODULE": module}
+    if device:
+        (tmp_path / device).touch()
+        settings["FAKE_UVM"] = str(tmp_path / device)
+    result = waits("import", **settings)
+    assert (result.returncode, result.stdout, result.stderr.count(reason)) == (3, "700\n", 1), result.stderr
+    assert LINE not in result.stderr
 
 
 @pytest.mark.parametrize("way", ["reset", "release", "exit", "exit-on-thread"])

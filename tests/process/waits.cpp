@@ -15,8 +15,7 @@ using gpucheck::DriverStatus;
 // NOLINTBEGIN(readability-identifier-naming): the vendor's names
 extern "C" {
 DriverStatus cuInit(unsigned flags);
-DriverStatus cuStreamCreateWithPriority(void** stream, unsigned flags, int priority);
-DriverStatus cuStreamDestroy_v2(void* stream);
+DriverStatus cuSurfObjectCreate(unsigned long long* surface, const void* resource);
 DriverStatus cuStreamSynchronize(void* stream);
 DriverStatus cuStreamQuery_ptsz(void* stream);
 DriverStatus cuEventSynchronize(void* event);
@@ -64,22 +63,7 @@ int healthyCalls() {
   GPUCHECK_WARN(cuMemcpyDtoHAsync_v2(outSynchronize, 0, 0, afterDeviceReset));
   gpucheck::nothingIfOk<gpucheck::Warn>(cuDevicePrimaryCtxRetain(&afterDeviceReset, 0));
   GPUCHECK_WARN(cuDevicePrimaryCtxRelease_v2(0));
-  return std::printf("%d fences\n", standIn()->eventsRecorded + standIn()->contextDrains) > 0 ? 0 : 1;
-}
-
-/// The stream's work is in the way of every event, and ends only after the wait.
-int waitBesideBusyStream(bool destroys) {
-  void* stream = nullptr;
-  GPUCHECK(cuStreamCreateWithPriority(&stream, 1, 0));
-  standIn()->busyStream = stream;
-  if (destroys) {
-    GPUCHECK(cuStreamDestroy_v2(stream));
-    standIn()->busyStream = nullptr;  // a question about it would now get a false answer
-  }
-  standIn()->queueIsBusy = true;
-  GPUCHECK(cuStreamSynchronize(nullptr));
-  standIn()->queueIsBusy = false;
-  return 0;
+  return std::printf("%d fences\n", standIn()->eventsRecorded.load()) > 0 ? 0 : 1;
 }
 
 }  // namespace
@@ -89,8 +73,8 @@ extern "C" int play(const char* way) {
   cuInit(0);
   cuDevicePrimaryCtxRetain(&context, 0);
   if (way == std::string("healthy")) return healthyCalls();
-  if (way == std::string("busy-stream")) return waitBesideBusyStream(false);
-  if (way == std::string("destroyed-stream")) return waitBesideBusyStream(true);
+  if (unsigned long long surface = 0; way == std::string("with-surface")) cuSurfObjectCreate(&surface, nullptr);
+  GPUCHECK(cuStreamSynchronize(nullptr));
   standIn()->fault();
   const DriverStatus status = waitBy(way);
   std::printf("%d\n", static_cast<int>(status));

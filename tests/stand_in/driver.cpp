@@ -12,11 +12,16 @@
 //   FAKE_STATUS      700; what a fault is returned as
 //   FAKE_HELD_MS     10; how long the fault is still held back after its dump
 //   FAKE_LATE_MS     1; how long the context is stopped before its dump begins
+//   FAKE_FAULT       store, which is a page fault; surface, which is none; or held, whose kernel ends after the dump
+//   FAKE_LOST        if set, a fault's dump begins only on request
+//   FAKE_UVM         the file that stands for /dev/nvidia-uvm
 //   FAKE_EARLY       if set, a fault is returned before its dump has begun, and the dump is written slowly
 #include "driver.hpp"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <pthread.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -33,6 +38,8 @@
 #include <sstream>
 #include <string>
 #include <thread>
+
+#include "module.hpp"
 
 namespace {
 
@@ -56,6 +63,20 @@ std::map<unsigned long long, size_t> deviceMemory;
 int setting(const char* name, int otherwise) {
   const char* value = std::getenv(name);
   return value != nullptr ? static_cast<int>(std::strtol(value, nullptr, 10)) : otherwise;
+}
+
+std::string text(const char* name, const char* otherwise) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : otherwise;
+}
+
+const int uvm = open(text("FAKE_UVM", UVM_FILE).c_str(), O_RDONLY | O_CLOEXEC);
+
+/// The guard overhears this. The request itself goes to the system, which ignores it.
+void openSession() {
+  static std::atomic<unsigned long long> opened{0};
+  StandInModule::Opening opening{1, static_cast<std::uint32_t>(contextId)};
+  if (opened.exchange(opening.session) != opening.session) ioctl(uvm, StandInModule::Opening::kind, &opening);
 }
 
 // What cuCoredumpSetAttributeGlobal was given. The environment overrides it.
@@ -108,17 +129,22 @@ void fault() {
     return;
   }
   stage = setting("FAKE_EARLY", 0) != 0 ? Stage::dead : Stage::faultHeld;
-  pause(5);
+  const std::string kind = text("FAKE_FAULT", "store");
+  standInModule()->faultedSession = static_cast<std::uint32_t>(contextId);
+  if (kind == "store") standInModule()->notePageFault(1);
+  pause(3);
+  if (setting("FAKE_LOST", 0) != 0) return;
   dumpThreadIsBusy = true;
   std::thread(writeDump).detach();
+  while (kind == "held" && stage == Stage::faultHeld) pause(1);
 }
 
 std::string requestPipe;
 
 void dumpOnRequest() {
   mkfifo(requestPipe.c_str(), 0600);
-  std::thread([] {
-    std::fstream(requestPipe, std::ios::in | std::ios::out).get();
+  std::thread([pipe = open(requestPipe.c_str(), O_RDWR | O_CLOEXEC)] {
+    if (char request = 0; read(pipe, &request, 1) != 1) return;
     writeDump();
     state.kernelRuns = false;
   }).detach();
@@ -169,6 +195,7 @@ int cuDeviceGetPCIBusId(char* id, int size, int) { return std::snprintf(id, stat
 int cuDeviceGetAttribute(int* value, int attribute, int) {
   const int sm = setting("FAKE_SM", 90);
   switch (attribute) {
+    case 16: *value = StandInModule::smCount; break;
     case 18: *value = setting("FAKE_INTEGRATED", 0); break;
     case 75: *value = sm / 10; break;
     case 76: *value = sm % 10; break;
@@ -208,9 +235,10 @@ int cuCtxGetDevice(int* device) { return *device = 0; }
 int cuCtxGetId(void*, unsigned long long* id) { return *id = contextId, 0; }
 int cuCtxPushCurrent_v2(void*) { return 0; }
 int cuCtxPopCurrent_v2(void**) { return 0; }
-int cuCtxRecordEvent(void*, void*) { return ++standIn()->contextDrains, health(); }
+int cuCtxRecordEvent(void*, void*) { return ++standIn()->eventsRecorded, health(); }
 int cuDevicePrimaryCtxGetState(int, unsigned*, int* isActive) { return *isActive = state.primaryIsActive ? 1 : 0, 0; }
 int cuDevicePrimaryCtxRetain(void** primary, int) {
+  openSession();
   return retained = true, *primary = &context, setting("FAKE_RETAIN", 0);
 }
 int cuDevicePrimaryCtxRelease_v2(int) { return destroyContext(); }
@@ -232,12 +260,8 @@ int cuCoredumpSetAttributeGlobal(int attribute, void* value, size_t*) {
 }
 
 int cuThreadExchangeStreamCaptureMode(int*) { return 0; }
-int cuStreamCreateWithPriority(void** stream, unsigned, int) {
-  pause(1);  // long enough for other threads to come by
-  *stream = &context;
-  return ++standIn()->streamsMade, health();
-}
-int cuStreamDestroy_v2(void*) { return health(); }
+int cuStreamCreateWithPriority(void** stream, unsigned, int) { return *stream = &context, health(); }
+int cuSurfObjectCreate(unsigned long long* surface, const void*) { return *surface = 1, health(); }
 int cuStreamGetCaptureInfo_v2(void* stream, int* status, unsigned long long* id) {
   const unsigned long long capture =
       state.captureOfStream != nullptr ? state.captureOfStream(stream) : static_cast<unsigned>(state.isCapturing);
@@ -254,7 +278,7 @@ int cuDeviceGetMemPool(void** pool, int) { return *pool = &state, 0; }
 int cuMemPoolGetAttribute(void*, int, unsigned long long* bytes) { return *bytes = state.poolBytes, 0; }
 int cuEventCreate(void** event, unsigned) { return *event = &context, health(); }
 int cuEventRecord(void*, void*) { return ++standIn()->eventsRecorded, health(); }
-int cuEventQuery(void*) { return stage == Stage::faultHeld || standIn()->queueIsBusy ? notReady : health(); }
+int cuEventQuery(void*) { return health(); }
 int cuEventDestroy_v2(void*) { return 0; }
 
 /// Takes the lowest free addresses, in a range that the host does not map.
@@ -313,7 +337,6 @@ int cuCtxSynchronize() { return ++state.questions, pauseWhile(state.kernelRuns),
 int cuStreamQuery(void* stream) {
   ++state.questions;
   pauseWhile(state.isLocked);
-  if (stream != nullptr && stream == state.busyStream) return notReady;
   return state.kernelRuns && (stream == nullptr || stream != state.idleStream) ? notReady : health();
 }
 int cuStreamSynchronize(void*) { return health(); }

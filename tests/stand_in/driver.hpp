@@ -6,16 +6,12 @@
 #include <vector>
 
 struct StandIn {
-  std::atomic<int> streamsMade{0};
   std::atomic<int> eventsRecorded{0};
-  std::atomic<int> contextDrains{0};
   std::atomic<int> compilations{0};
   std::atomic<bool> isCapturing{false};
-  std::atomic<bool> queueIsBusy{false};    // events do not complete
   std::atomic<bool> kernelRuns{false};     // a wait for the context lasts until this is cleared, or for 20 s
   std::atomic<bool> isLocked{false};       // so does a question about a pointer or a stream
   std::atomic<void*> idleStream{nullptr};  // a stream that is done even while a kernel runs
-  std::atomic<void*> busyStream{nullptr};  // one that is never done
   std::atomic<int> questions{0};           // that would break a capture
   std::atomic<bool> dumpHasBegun{false};
   std::atomic<bool> abortsAfterDump{true};

@@ -8,207 +8,216 @@
 
 #include "../capture.hpp"
 #include "../stand_in/driver.hpp"
+#include "../stand_in/module.hpp"
+#include "locate/fence/own_dumps.hpp"
 
 using namespace gpucheck::detail;
 
 namespace {
 
 constexpr Microseconds forEver = 3600 * oneSecond;
+constexpr std::uint32_t session = 7;
 
+/// A requested dump shows a fault, which the driver then returns.
 struct Signs final : DumpSigns {
   [[nodiscard]] bool hasBegun() const noexcept override { return standIn()->dumpHasBegun; }
   [[nodiscard]] bool isToCome() const noexcept override { return !isWhole; }
   [[nodiscard]] int faultCode() const noexcept override { return code; }
   void moveOn() noexcept override { standIn()->dumpHasBegun = false; }
 
-  void sayOverdue() noexcept override {
-    ++timesOverdue;
+  [[nodiscard]] bool request() const noexcept override {
+    ++requests;
+    if (!takesRequests) return false;
+    standIn()->dumpHasBegun = true;
     standIn()->killContext();
-    standIn()->queueIsBusy = false;
+    return true;
   }
 
-  int timesOverdue = 0;
+  mutable std::atomic<int> requests{0};
+  bool takesRequests = true;
   bool isWhole = false;
   int code = 0;
-} signs;
+};
 
-Fence fenceWith(const FenceTimings& timings) {
-  signs = {};
-  cu::Api driver;
-  driver.bind(Module::loaded(cu::soname));
-  standIn()->streamsMade = standIn()->eventsRecorded = standIn()->contextDrains = 0;
-  return {driver, signs, timings};
-}
-
-FenceTimings proofLasting(Microseconds time) {
+FenceTimings impatient(Microseconds answerLasts = 0) {
   FenceTimings timings;
-  timings.proofLasts = timings.renewAfter = time;
+  timings.answerLasts = answerLasts;
+  timings.lost = timings.surface = timings.earlyFault = millisecond;
   return timings;
 }
 
-/// What a wait gives when the event gets no answer. The fault comes only once the user has been told to expect it.
-template <class Prepare, class Wait>
-int unanswered(Prepare prepare, Wait wait) {
-  FenceTimings timings = proofLasting(0);
-  timings.patience = timings.stuckPatience = timings.silence = timings.drain = millisecond;
-  Fence fence = fenceWith(timings);
-  prepare(fence);
-  standIn()->queueIsBusy = true;
-  const int status = wait(fence);
-  CHECK(signs.timesOverdue == (status != 0 ? 1 : 0));
-  standIn()->queueIsBusy = standIn()->kernelRuns = standIn()->isCapturing = false;
-  standIn()->busyStream = nullptr;
-  standIn()->reviveContext();
-  return status;
-}
+/// A process with one sound context, and a driver that writes no dump unless it is asked to.
+struct Process {
+  explicit Process(const FenceTimings& timings = impatient()) : fence(driver, pageFaults, smErrors, signs, timings) {
+    standIn()->reviveContext();
+    standIn()->dumpHasBegun = false;
+    module.faultedSession = 0;
+    module.timesAsked = 0;
+    open(session);
+  }
 
-auto* const someStream = reinterpret_cast<cu::CUstream>(&signs);
-void makeStream(Fence& fence) { fence.afterStreamMade(someStream); }
-void makeBusyStream(Fence& fence) { makeStream(fence), standIn()->busyStream = someStream; }
-int plainWait(Fence& fence) { return fence.afterWait(); }
+  void open(std::uint32_t handle) {
+    const StandInModule::Opening opening{1, handle};
+    smErrors.overhear(0, StandInModule::Opening::kind, &opening);
+  }
+
+  StandInModule& module = *standInModule();
+  cu::Api driver = loadedApi();
+  PageFaults pageFaults{driversIoctl()};
+  SmErrors smErrors{driver, driversIoctl()};
+  Signs signs;
+  Fence fence;
+};
+
+const std::array<int (*)(Fence&), 5> everyWait{
+    [](Fence& fence) { return fence.afterWait(); }, [](Fence& fence) { return fence.afterStreamWait(nullptr); },
+    [](Fence& fence) { return fence.afterEventWait(nullptr); }, [](Fence& fence) { return fence.look(); },
+    [](Fence& fence) { return fence.drain(); }};
 
 }  // namespace
 
-TEST_CASE("threads that wait together share one stream and one proof") {
-  Fence fence = fenceWith(proofLasting(forEver));
-  std::vector<std::thread> threads(8);
-  for (std::thread& thread : threads) thread = std::thread([&] { fence.afterWait(); });
-  for (std::thread& thread : threads) thread.join();
-  CHECK(standIn()->streamsMade == 1);
-  CHECK(standIn()->eventsRecorded == 1);
+TEST_CASE("a sound process's waits ask nothing of the GPU") {
+  Process process;
+  standIn()->eventsRecorded = standIn()->questions = 0;
+  for (int i = 0; i < 3; ++i) CHECK(everyWait.at(static_cast<std::size_t>(i))(process.fence) == 0);
+  CHECK(standIn()->eventsRecorded + standIn()->questions + process.module.timesAsked + process.signs.requests == 0);
 }
 
-TEST_CASE("a proof that has run out is renewed at every wait, however busy the queue is") {
-  FenceTimings timings = proofLasting(0);
-  timings.patience = timings.stuckPatience = millisecond;
-  Fence fence = fenceWith(timings);
-  standIn()->queueIsBusy = standIn()->kernelRuns = true;
-  for (int i = 0; i < 5; ++i) CHECK(fence.afterWait() == 0);
-  standIn()->queueIsBusy = standIn()->kernelRuns = false;
-  CHECK(standIn()->eventsRecorded == 5);
-}
-
-TEST_CASE("no wait passes without an answer once the program has no work left") {
-  CHECK(unanswered(makeStream, plainWait) == 700);
-  CHECK(unanswered(makeStream, [](Fence& fence) { return fence.afterEventWait(); }) == 700);
-  CHECK(unanswered(makeStream, [](Fence& fence) { return fence.afterStreamWait(nullptr); }) == 700);
-  CHECK(unanswered(makeBusyStream, [](Fence& fence) { return fence.afterDeviceWait(nullptr); }) == 700);
-  CHECK(unanswered([](Fence& fence) { makeBusyStream(fence), standIn()->reviveContext(); }, plainWait) == 700);
-}
-
-TEST_CASE("a wait goes on if work that it did not cover may be in the event's way") {
-  auto* const otherContext = reinterpret_cast<cu::CUcontext>(&signs);
-  CHECK(unanswered(makeBusyStream, plainWait) == 0);
-  CHECK(unanswered(makeBusyStream, [&](Fence& fence) { return fence.afterDeviceWait(otherContext); }) == 0);
-  CHECK(unanswered([](Fence&) { standIn()->kernelRuns = true; }, plainWait) == 0);
-  CHECK(unanswered([](Fence& fence) { fence.loseTrackOfStreams(); }, plainWait) == 0);
-  const auto makeTooMany = [](Fence& fence) {
-    for (int i = 0; i < 2000; ++i) makeStream(fence);
-  };
-  CHECK(unanswered(makeTooMany, plainWait) == 0);
-}
-
-TEST_CASE("a destroyed stream counts only if it had work left") {
-  const auto comeAndGo = [](Fence& fence) {
-    for (int i = 0; i < 2000; ++i) makeStream(fence), fence.beforeStreamDestroyed(someStream);
-    standIn()->busyStream = someStream;  // its address may be anything now
-  };
-  const auto goBusy = [](Fence& fence) {
-    makeBusyStream(fence);
-    fence.beforeStreamDestroyed(someStream);
-    standIn()->busyStream = nullptr;
-  };
-  CHECK(unanswered(comeAndGo, plainWait) == 700);
-  CHECK(unanswered(goBusy, plainWait) == 0);
-}
-
-TEST_CASE("a stream that is being captured is not queried") {
-  standIn()->questions = 0;
-  CHECK(unanswered([](Fence& fence) { makeStream(fence), standIn()->isCapturing = true; }, plainWait) == 0);
-  CHECK(standIn()->questions == 0);
-}
-
-TEST_CASE("an exit does not wait for an answer") {
-  CHECK(unanswered(makeStream, [](Fence& fence) { return fence.drain(); }) == 0);
-}
-
-TEST_CASE("the fence's stream is made right after the program's first, and only then") {
-  Fence fence = fenceWith({});
-  makeStream(fence);
-  CHECK(standIn()->streamsMade == 1);
-  makeStream(fence);
-  CHECK(fence.afterWait() == 0);
-  CHECK(standIn()->streamsMade == 1);
-}
-
-TEST_CASE("a thread that waits beside the one which asks does not pass either") {
-  FenceTimings timings = proofLasting(0);
-  timings.patience = timings.dump = millisecond;
-  Fence fence = fenceWith(timings);
-  standIn()->queueIsBusy = true;
-  std::array<std::future<int>, 2> waits;
-  for (auto& wait : waits) wait = std::async(std::launch::async, [&] { return fence.afterWait(); });
-  std::this_thread::sleep_for(std::chrono::milliseconds(100));
-  standIn()->killContext();
-  standIn()->queueIsBusy = false;
-  for (auto& wait : waits) CHECK(wait.get() == 700);
-  standIn()->reviveContext();
-}
-
-TEST_CASE("a proof that is getting old is renewed without waiting") {
-  FenceTimings timings = proofLasting(forEver);
-  timings.renewAfter = 0;
-  timings.patience = forEver;
-  Fence fence = fenceWith(timings);
-  fence.afterWait();
-  standIn()->queueIsBusy = true;
-  for (int i = 0; i < 5; ++i) fence.afterWait();
-  standIn()->queueIsBusy = false;
-  CHECK(standIn()->eventsRecorded == 2);
-}
-
-TEST_CASE("an event that ends in a fault proves nothing, though no dump has begun") {
-  FenceTimings timings = proofLasting(forEver);
-  timings.renewAfter = 0;
-  Fence fence = fenceWith(timings);
-  CHECK(fence.afterWait() + fence.afterWait() == 0);
-  standIn()->killContext();
-  CHECK(fence.afterWait() == 700);
-  standIn()->reviveContext();
-}
-
-TEST_CASE("a driver that does not hold faults back is left alone") {
-  FenceTimings timings;
-  timings.unneededFrom = 13000;
-  Fence fence = fenceWith(timings);
-  CHECK(fence.afterWait() + fence.drain() == 0);
-  CHECK(standIn()->eventsRecorded + standIn()->contextDrains == 0);
-}
-
-TEST_CASE("a dump that shows a fault fails every wait, even if the driver never returns the fault") {
-  FenceTimings timings = proofLasting(0);
-  timings.surface = timings.dump = millisecond;
-  for (const int code : {0, 719}) {
-    Fence fence = fenceWith(timings);
-    standIn()->dumpHasBegun = true;
-    signs.isWhole = true;
-    signs.code = code;
-    CHECK(fence.afterWait() == code);
-    fence.awaitDump();
-    CHECK(fence.afterWait() == code);
-    fence.startAfresh();
-    CHECK(fence.afterWait() == 0);
+TEST_CASE("no wait passes a page fault, however soon after the last wait, and a lost one is recovered") {
+  for (const auto wait : everyWait) {
+    Process process(impatient(forEver));
+    CHECK(wait(process.fence) == 0);
+    process.module.notePageFault(1);
+    CHECK(wait(process.fence) == 700);
+    CHECK(process.signs.requests == 1);
   }
 }
 
-// Last, since the stand-in's context stays dead.
+TEST_CASE("a lost fault fails every wait even if no dump can be requested") {
+  Process process;
+  process.signs.takesRequests = false;
+  process.module.notePageFault(1);
+  for (const auto wait : everyWait) CHECK(wait(process.fence) == 700);
+  CHECK(process.signs.requests == 1);
+  process.fence.startAfresh();
+  CHECK(process.fence.afterWait() == 0);
+}
+
+TEST_CASE("threads that wait together all meet a lost fault, and one of them requests the dump") {
+  FenceTimings timings = impatient();
+  timings.lost = 20 * millisecond;
+  Process process(timings);
+  process.module.notePageFault(1);
+  std::array<std::future<int>, 8> waits;
+  for (auto& wait : waits) wait = std::async(std::launch::async, [&] { return process.fence.afterWait(); });
+  for (auto& wait : waits) CHECK(wait.get() == 700);
+  CHECK(process.signs.requests == 1);
+}
+
+TEST_CASE("a wait that had succeeded fails although another thread has dealt with the fault since") {
+  Process process(impatient(forEver));
+  CHECK(process.fence.afterWait() == 0);
+  process.module.notePageFault(1);
+  standIn()->killContext();
+  process.fence.awaitDump();
+  CHECK_FALSE(process.pageFaults.any());
+  CHECK(process.fence.afterWait() == 700);
+}
+
+TEST_CASE("a page fault of the CPU is none of a kernel's, and hides none") {
+  Process process;
+  process.module.notePageFault(0);
+  CHECK(process.fence.afterWait() == 0);
+  process.module.notePageFault(1);
+  CHECK(process.fence.afterWait() == 700);
+}
+
+TEST_CASE("the queue of page faults goes round, and survives being full") {
+  Process process;
+  for (const int faults : {1, 500, 40, 40, 1}) {
+    for (int i = 0; i < faults; ++i) process.module.notePageFault(1);
+    CHECK(process.pageFaults.any());
+    process.pageFaults.forget();
+    CHECK_FALSE(process.pageFaults.any());
+  }
+}
+
+TEST_CASE("what is left over from one context's fault does not end another context") {
+  Process process;
+  process.open(session + 1);
+  process.module.faultedSession = session;
+  process.fence.awaitDump();
+  process.module.notePageFault(1);
+  CHECK(process.fence.afterWait() + process.fence.drain() + process.signs.requests == 0);
+
+  SUBCASE("but that context's own fault does") {
+    process.module.faultedSession = session + 1;
+    process.module.notePageFault(1);
+    CHECK(process.fence.afterWait() == 700);
+  }
+}
+
+TEST_CASE("where the SMs have to be asked, no wait passes their error") {
+  for (const auto wait : everyWait) {
+    Process process;
+    process.smErrors.need();
+    CHECK(wait(process.fence) == 0);
+    sleepFor(10);
+    process.module.faultedSession = session;
+    CHECK(wait(process.fence) == 700);
+  }
+}
+
+TEST_CASE("an exit asks the SMs in any case") {
+  Process process(impatient(forEver));
+  process.module.faultedSession = session;
+  CHECK(process.fence.drain() == 700);
+}
+
+TEST_CASE("threads that wait together share one answer of the SMs") {
+  Process process(impatient(forEver));
+  process.smErrors.need();
+  std::array<std::thread, 8> threads;
+  for (std::thread& thread : threads) thread = std::thread([&] { process.fence.afterWait(); });
+  for (std::thread& thread : threads) thread.join();
+  CHECK(process.module.timesAsked == 1);
+}
+
+TEST_CASE("a session is asked once, and not at all after the driver has freed it") {
+  Process process;
+  process.open(session);
+  process.open(session + 1);
+  const std::array<std::uint32_t, 4> freeing{1, 0, session + 1, 0};
+  process.smErrors.overhear(0, 0xc0104629, freeing.data());
+  process.smErrors.ask(0);
+  CHECK(process.module.timesAsked == 1);
+}
+
+TEST_CASE("a dump that shows a fault fails every wait, even if the driver never returns the fault") {
+  FenceTimings timings = impatient();
+  timings.dump = millisecond;
+  for (const int code : {0, 719}) {
+    Process process(timings);
+    standIn()->dumpHasBegun = true;
+    process.signs.isWhole = true;
+    process.signs.code = code;
+    CHECK(process.fence.afterWait() == code);
+    process.fence.awaitDump();
+    CHECK(process.fence.afterWait() == code);
+    process.fence.startAfresh();
+    CHECK(process.fence.afterWait() == 0);
+  }
+}
+
+// Last, since the stand-in's thread goes on.
 TEST_CASE("a held fault is waited for, for as long as its dump is being written") {
   FenceTimings timings;
   timings.surface = 0;
-  Fence fence = fenceWith(timings);
-  CHECK(fence.afterWait() == 0);
+  timings.lost = forEver;
+  Process process(timings);
+  CHECK(process.fence.afterWait() == 0);
   setenv("CUDA_ENABLE_COREDUMP_ON_EXCEPTION", "1", 1);
   standIn()->fault();
-  CHECK(fence.afterWait() == 700);
-  fence.settle();
+  CHECK(process.fence.afterWait() == 700);
+  CHECK(process.signs.requests == 0);
 }

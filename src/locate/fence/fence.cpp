@@ -1,8 +1,5 @@
 #include "locate/fence/fence.hpp"
 
-#include <algorithm>
-#include <utility>
-
 GPUCHECK_DETAIL_BEGIN
 namespace {
 
@@ -25,98 +22,149 @@ int faultCodeIn(DriverStatus status) noexcept {
   return isFault ? static_cast<int>(status) : 0;
 }
 
-}  // namespace
-
-Fence::Fence(const cu::Api& driver, DumpSigns& dump, const FenceTimings& timings) noexcept
-    : driver_(driver), dump_(dump), timings_(timings) {
-  int version = 0;
-  isNeeded_ = !succeeded(driver_.driverGetVersion(&version)) || version < timings_.unneededFrom;
-}
-
 template <class Action>
-int Fence::inContext(cu::CUcontext context, Action action) noexcept {
-  if (context == currentContext(driver_)) return action();
-  if (!succeeded(driver_.ctxPush(context))) return 0;
+int inContext(const cu::Api& driver, cu::CUcontext context, Action action) noexcept {
+  if (context == nullptr || context == currentContext(driver)) return action();
+  if (!succeeded(driver.ctxPush(context))) return 0;
   const int fault = action();
-  driver_.ctxPop(&context);
+  driver.ctxPop(&context);
   return fault;
 }
 
+/// In the current context and in each primary one, until `action` gives a fault.
 template <class Action>
-int Fence::inEachContext(Action action) noexcept {
+int inEachContext(const cu::Api& driver, Action action) noexcept {
   int count = 0;
-  if (!succeeded(driver_.deviceGetCount(&count))) return 0;
-  auto* const current = currentContext(driver_);
+  if (!succeeded(driver.deviceGetCount(&count))) return 0;
+  auto* const current = currentContext(driver);
   int fault = current != nullptr ? action() : 0;
   for (int device = 0; device < count && fault == 0; ++device) {
     unsigned flags = 0;
     int isActive = 0;
     cu::CUcontext context = nullptr;
-    if (!succeeded(driver_.primaryGetState(device, &flags, &isActive)) || isActive == 0 ||
-        !succeeded(driver_.primaryRetain(&context, device)))
+    if (!succeeded(driver.primaryGetState(device, &flags, &isActive)) || isActive == 0 ||
+        !succeeded(driver.primaryRetain(&context, device)))
       continue;
-    if (context != current) fault = inContext(context, action);
-    driver_.primaryRelease(device);
+    if (context != current) fault = inContext(driver, context, action);
+    driver.primaryRelease(device);
   }
   return fault;
 }
 
-bool Fence::hasSeveralDevices() const noexcept {
-  int count = 0;
-  return succeeded(driver_.deviceGetCount(&count)) && count > 1;
+bool hasAnyContextFailed(const cu::Api& driver) noexcept {
+  return inEachContext(driver, [&] { return faultCodeIn(contextHealth(driver)); }) != 0;
 }
 
-unsigned long long Fence::currentContextId() const noexcept {
-  auto* const context = currentContext(driver_);
-  unsigned long long id = 0;
-  return context != nullptr && succeeded(driver_.ctxGetId(context, &id)) ? id : noContext;
+}  // namespace
+
+/// Another thread may be dealing with the fault. It sets dumpWasAwaited_ before it clears a sign, so that is read last.
+bool Fence::mayHaveFaulted() noexcept {
+  const Microseconds now = steadyTime();
+  if (smErrors_.areNeeded()) smErrors_.ask(now - timings_.answerLasts);
+  if (noDumpAt_ <= now - timings_.answerLasts) {
+    const Unobtrusive unobtrusive;
+    if (dump_.hasBegun()) return true;
+    noDumpAt_ = now;
+  }
+  return isDumpDue() || dumpWasAwaited_;
 }
 
-int Fence::afterWait() noexcept { return fence(Need::recentProof); }
-
-int Fence::afterDeviceWait(cu::CUcontext given) noexcept {
-  auto* const current = currentContext(driver_);
-  return fence(given == nullptr || given == current ? Need::recentAnswer : Need::recentProof, current);
+void Fence::forgetSigns() noexcept {
+  pageFaults_.forget();
+  smErrors_.forget();
 }
+
+/// A fault ends every context on its GPU. So with one GPU, a dump that shows a fault fails this wait in any case.
+template <class FaultOf>
+int Fence::awaitHeldFault(FaultOf faultOf) noexcept {
+  int devices = 0;
+  const bool isCertain = dumpedFault_ != 0 && succeeded(driver_.deviceGetCount(&devices)) && devices == 1;
+  for (const Microseconds since = heldSince_;; sleepFor(500)) {
+    if (const int fault = faultOf()) {
+      faultSeenAt_ = steadyTime();
+      return fault;
+    }
+    const Microseconds waited = steadyTime() - since;
+    if (waited <= timings_.surface) continue;
+    if (waited > timings_.dump || (!isCertain && (dumpedFault_ == 0 || hasAnyContextFailed(driver_)))) break;
+  }
+  if (isCertain) neverReturned_ = dumpedFault_.load();
+  heldSince_ = 0;
+  return 0;
+}
+
+/// `faultOf` gives the fault that the driver returns for what was waited for, or 0.
+template <class FaultOf>
+int Fence::awaitFault(FaultOf faultOf) noexcept {
+  const Unobtrusive unobtrusive;
+  if (!waitUntil([&] { return !isDumpDue() || dump_.hasBegun() || faultOf() != 0; }, timings_.lost)) recoverLostFault();
+  if (dump_.hasBegun()) {
+    // The GPU goes on while a large dump is still being written.
+    waitUntil([&] { return faultOf() != 0 || isDumpOver(); }, timings_.dump, 2 * millisecond);
+    if (const int fault = faultOf()) return fault;
+    finishDump();
+  }
+  const int fault = heldSince_ != 0 ? awaitHeldFault(faultOf) : faultOf();
+  return fault != 0 ? fault : neverReturned_.load();
+}
+
+int Fence::awaitFaultIn(cu::CUcontext context) noexcept {
+  const auto faultOfContext = [this] { return faultCodeIn(contextHealth(driver_)); };
+  return inContext(driver_, context, [&] { return awaitFault(faultOfContext); });
+}
+
+/// Driver 580 can lose a fault that comes while it recovers from another process's. A dump on request finds it again.
+void Fence::recoverLostFault() noexcept {
+  const TimedLock lock(finishing_, timings_.dump);
+  smErrors_.ask(steadyTime());
+  if (!isDumpDue() || dump_.hasBegun()) return;
+  // The sign may be left over from a fault that has surfaced on another GPU.
+  const bool isLost = dumpWasAwaited_ ? smErrors_.any() : !hasAnyContextFailed(driver_);
+  if (isLost && dump_.request() && waitUntil([this] { return dump_.hasBegun(); }, timings_.lost)) return;
+  if (isLost) neverReturned_ = static_cast<int>(DriverStatus::illegalAddress);
+  dumpWasAwaited_ = true;
+  forgetSigns();
+}
+
+int Fence::afterWait(cu::CUcontext context) noexcept { return mayHaveFaulted() ? awaitFaultIn(context) : 0; }
 
 int Fence::afterStreamWait(cu::CUstream stream) noexcept {
+  if (!mayHaveFaulted()) return 0;
   cu::CUcontext context = nullptr;
   // The default streams are small numbers, and belong to the current context.
-  const bool isCreated = reinterpret_cast<std::uintptr_t>(stream) > 2;
-  if (!isCreated || !succeeded(driver_.streamGetCtx(stream, &context))) return afterWait();
-  return fence(Need::recentProof, context);
+  if (reinterpret_cast<std::uintptr_t>(stream) > 2) driver_.streamGetCtx(stream, &context);
+  return awaitFaultIn(context);
 }
 
-int Fence::afterEventWait() noexcept {
-  if (currentContext(driver_) != nullptr && !hasSeveralDevices()) return afterWait();
-  return inEachContext([this] { return afterWait(); });
-}
-
-/// Some of a context's later streams cannot be made while a kernel runs, so the fence's own is made early.
-void Fence::afterStreamMade(cu::CUstream stream) noexcept {
-  const Unobtrusive unobtrusive;
-  const unsigned long long id = currentContextId();
-  if (!isNeeded_ || id == noContext) return;
-  programStreams_.add(id, stream);
-  Watch& watch = watches_[id % watches_.size()];
-  if (const TimedLock lock(watch.mutex, 0); lock.held()) {
-    watch.turnTo(id);
-    makeStream(watch);
-  }
-}
-
-void Fence::beforeStreamDestroyed(cu::CUstream stream) noexcept {
-  const Unobtrusive unobtrusive;
+/// The driver does not tell an event's context.
+int Fence::afterEventWait(cu::CUevent event) noexcept {
+  if (!mayHaveFaulted()) return 0;
   const RelaxedCapture relaxed(driver_);
-  programStreams_.remove(driver_, currentContextId(), stream);
+  return awaitFault([&] { return faultCodeIn(driver_.eventQuery(event)); });
+}
+
+void Fence::awaitKernels() noexcept {
+  cu::CUevent event = nullptr;
+  if (!succeeded(driver_.eventCreate(&event, cu::untimedEvent))) return;
+  const RelaxedCapture relaxed(driver_);
+  const DriverStatus recorded = driver_.ctxRecordEvent.function != nullptr  // from CUDA 12.5
+                                    ? driver_.ctxRecordEvent(currentContext(driver_), event)
+                                    : driver_.eventRecord(event, nullptr);
+  const auto isOver = [&] {
+    return driver_.eventQuery(event) != DriverStatus::notReady || isDumpDue() || dump_.hasBegun();
+  };
+  if (succeeded(recorded)) waitUntil(isOver, timings_.drain, 200);
+  driver_.eventDestroy(event);
 }
 
 int Fence::drain() noexcept {
-  return inEachContext([this] { return drainCurrent(); });
+  inEachContext(driver_, [this] { return awaitKernels(), 0; });
+  return look();
 }
 
 int Fence::look() noexcept {
-  return inEachContext([this] { return fence(Need::freshProof); });
+  smErrors_.ask(steadyTime());
+  return inEachContext(driver_, [this] { return awaitFaultIn(nullptr); });
 }
 
 /// Another thread may have finished it.
@@ -128,6 +176,7 @@ void Fence::finishDump() noexcept {
   dumpedFault_ = dump_.faultCode();
   heldSince_ = faultSeenAt_ = steadyTime();
   dumpWasAwaited_ = true;
+  forgetSigns();
   dump_.moveOn();
 }
 
@@ -137,8 +186,8 @@ void Fence::awaitDump() noexcept {
   if (!dumpWasAwaited_ && dump_.isToCome()) waitUntil(hasBegun, timings_.earlyFault);
   waitUntil([this] { return isDumpOver(); }, timings_.dump, 5 * millisecond);
   finishDump();
-  dumpWasAwaited_ = true;
-  if (!isNeverReturned_) heldSince_ = 0;
+  if (!dumpWasAwaited_.exchange(true)) forgetSigns();
+  heldSince_ = 0;
 }
 
 void Fence::settle() noexcept {
@@ -147,165 +196,15 @@ void Fence::settle() noexcept {
 }
 
 void Fence::startAfresh() noexcept {
-  heldSince_ = 0;
+  if (!dumpWasAwaited_) return;
+  forgetSigns();
+  heldSince_ = neverReturned_ = 0;
   dumpWasAwaited_ = false;
-  isNeverReturned_ = false;
 }
 
 int Fence::usualStatus(int status) const noexcept {
   const bool isAssert = dumpedFault_ == static_cast<int>(DriverStatus::assert) && dumpWasAwaited_;
   return isAssert && status == static_cast<int>(DriverStatus::launchFailed) ? dumpedFault_.load() : status;
-}
-
-int Fence::fence(Need need) noexcept { return fence(need, currentContext(driver_)); }
-
-int Fence::fence(Need need, cu::CUcontext context) noexcept {
-  const Microseconds waitEnded = steadyTime();
-  unsigned long long id = 0;
-  if (!isNeeded_ || context == nullptr || !succeeded(driver_.ctxGetId(context, &id))) return 0;
-  Watch& watch = watches_[id % watches_.size()];
-  const Microseconds age =
-      watch.contextId == id && need != Need::freshProof ? waitEnded - watch.provenAt : timings_.proofLasts;
-  if (age < timings_.renewAfter && age < timings_.proofLasts) return 0;
-
-  // One thread at a time asks the GPU. The others wait for its answer only if they need it.
-  const Unobtrusive unobtrusive;
-  const bool needsAnswer = age >= timings_.proofLasts;
-  do {
-    const TimedLock lock(watch.mutex, needsAnswer ? 4 * timings_.dump : 0);
-    if (!lock.held()) continue;
-    watch.turnTo(id);
-    const RelaxedCapture relaxed(driver_);
-    return inContext(context, [&] { return prove(watch, need, waitEnded); });
-  } while (needsAnswer && need != Need::freshProof);
-  return 0;
-}
-
-void Fence::Watch::turnTo(unsigned long long id) noexcept {
-  if (contextId == id) return;
-  provenAt = longAgo;
-  recordedAt = 0;
-  stream = event = nullptr;
-  isStuck = false;
-  contextId = id;
-}
-
-int Fence::prove(Watch& watch, Need need, Microseconds waitEnded) noexcept {
-  const auto covers = [&](Microseconds time) {
-    return need == Need::freshProof ? time >= waitEnded : waitEnded - time < timings_.proofLasts;
-  };
-  // An event also completes once a dump is over, so it proves nothing before the dump writer has been looked for.
-  if (watch.recordedAt != 0 && driver_.eventQuery(watch.event) != DriverStatus::notReady) {
-    if (const int fault = faultIn(watch)) return fault;
-    watch.provenAt = std::max(watch.provenAt.load(), std::exchange(watch.recordedAt, 0));
-    watch.isStuck = false;
-  }
-  if (covers(watch.provenAt)) {
-    if (watch.recordedAt == 0 && waitEnded - watch.provenAt >= timings_.renewAfter) record(watch);
-    return 0;
-  }
-
-  const Microseconds patience = watch.isStuck ? timings_.stuckPatience : timings_.patience;
-  const bool isOnItsWay = (watch.recordedAt != 0 && covers(watch.recordedAt)) || record(watch);
-  if (!isOnItsWay) {
-    if (const int fault = faultCodeIn(contextHealth(driver_))) return fault;
-    waitUntil([this] { return dump_.hasBegun(); }, patience, 200);
-  }
-  bool isComplete = isOnItsWay && completes(watch.event, patience);
-  if (const int fault = faultIn(watch)) return fault;
-  if (!isComplete && isOnItsWay && need != Need::freshProof &&
-      (need == Need::recentAnswer || programStreams_.areIdle(driver_, watch.contextId))) {
-    if (const int fault = awaitAnswer(watch)) return fault;
-    isComplete = true;
-  }
-  watch.isStuck = !isComplete;
-  // Without an answer, only the kernels that ended well before now are cleared.
-  watch.provenAt = isComplete ? std::exchange(watch.recordedAt, 0) : steadyTime() - patience / 2 - timings_.proofLasts;
-  return 0;
-}
-
-/// For when nothing of the program's can be in the event's way. Either other processes hold the GPU, or the driver has
-/// lost this one's fault. A dump on request would show which, but it would end a sound context.
-int Fence::awaitAnswer(Watch& watch) noexcept {
-  for (bool isFirst = true;; isFirst = false) {
-    const bool isComplete = completes(watch.event, timings_.silence);
-    if (const int fault = faultIn(watch); fault != 0 || isComplete) return fault;
-    if (isFirst) dump_.sayOverdue();
-  }
-}
-
-bool Fence::makeStream(Watch& watch) const noexcept {
-  constexpr int highestPriority = -1000;
-  return (watch.stream != nullptr ||
-          succeeded(driver_.streamCreate(&watch.stream, cu::nonBlockingStream, highestPriority))) &&
-         (watch.event != nullptr || succeeded(driver_.eventCreate(&watch.event, 0)));
-}
-
-bool Fence::record(Watch& watch) const noexcept {
-  const Microseconds now = steadyTime();
-  const bool isRecorded = makeStream(watch) && succeeded(driver_.eventRecord(watch.event, watch.stream));
-  watch.recordedAt = isRecorded ? now : 0;
-  return isRecorded;
-}
-
-/// Gives up after `limit`, unless a dump has begun.
-bool Fence::completes(cu::CUevent event, Microseconds limit) const noexcept {
-  const Microseconds start = steadyTime();
-  while (driver_.eventQuery(event) == DriverStatus::notReady) {
-    const Microseconds waited = steadyTime() - start;
-    if (waited > timings_.dump || (waited > limit && !dump_.hasBegun())) return false;
-    if (waited > timings_.proofLasts) sleepFor(200);
-  }
-  return true;
-}
-
-int Fence::faultIn(Watch& watch) noexcept {
-  if (dump_.hasBegun()) {
-    // The GPU goes on while a large dump is still being written.
-    const auto isDone = [this] { return faultCodeIn(contextHealth(driver_)) != 0 || isDumpOver(); };
-    waitUntil(isDone, timings_.dump, 2 * millisecond);
-    if (const int fault = faultCodeIn(contextHealth(driver_))) return fault;
-    finishDump();
-  }
-  if (heldSince_ != 0) return awaitHeldFault();
-  // An event also stops being pending because the fault has surfaced, which may be before its dump.
-  return watch.recordedAt != 0 ? faultCodeIn(driver_.eventQuery(watch.event)) : 0;
-}
-
-/// A fault ends every context on its GPU. So with one GPU, a dump that shows a fault fails this wait in any case.
-int Fence::awaitHeldFault() noexcept {
-  const auto faultOfContext = [this] { return faultCodeIn(contextHealth(driver_)); };
-  const bool isCertain = dumpedFault_ != 0 && !hasSeveralDevices();
-  const Microseconds since = heldSince_;
-  for (;; sleepFor(500)) {
-    if (const int fault = faultOfContext()) {
-      faultSeenAt_ = steadyTime();
-      return fault;
-    }
-    const Microseconds waited = steadyTime() - since;
-    if (waited <= timings_.surface) continue;
-    if (isCertain && waited > timings_.dump) {
-      isNeverReturned_ = true;
-      return dumpedFault_;
-    }
-    if (!isCertain && (dumpedFault_ == 0 || waited > timings_.dump || inEachContext(faultOfContext) != 0)) break;
-  }
-  heldSince_ = 0;
-  return 0;
-}
-
-int Fence::drainCurrent() noexcept {
-  if (!isNeeded_) return faultCodeIn(contextHealth(driver_));
-  if (cu::CUevent event = nullptr; succeeded(driver_.eventCreate(&event, cu::untimedEvent))) {
-    const RelaxedCapture relaxed(driver_);
-    const DriverStatus recorded = driver_.ctxRecordEvent.function != nullptr  // from CUDA 12.5
-                                      ? driver_.ctxRecordEvent(currentContext(driver_), event)
-                                      : driver_.eventRecord(event, nullptr);
-    if (succeeded(recorded)) completes(event, timings_.drain);
-    driver_.eventDestroy(event);
-  }
-  const int fault = fence(Need::freshProof);
-  return fault != 0 ? fault : faultCodeIn(contextHealth(driver_));
 }
 
 GPUCHECK_DETAIL_END

@@ -19,7 +19,7 @@ enum class Role {
   none,
   lookUp,
   init,
-  deviceWait,
+  contextWait,
   streamWait,
   eventWait,
   otherWait,
@@ -29,8 +29,8 @@ enum class Role {
   retain,
   release,
   createGreen,
-  createStream,
-  destroyStream,
+  createSurface,
+  moduleRequest,
   suddenExit
 };
 
@@ -71,6 +71,7 @@ void* suddenExitNamed(std::string_view name) noexcept {
 }
 
 Role roleOf(std::string_view name) noexcept {
+  if (name == "ioctl") return Role::moduleRequest;
   if (!startsWith(name, "cu")) return suddenExitNamed(name) != nullptr ? Role::suddenExit : Role::none;
   if (name == "cuGetProcAddress" || name == "cuGetProcAddress_v2") return Role::lookUp;
   const Function function = functionNamed(name);
@@ -79,15 +80,15 @@ Role roleOf(std::string_view name) noexcept {
   if (function.id == fn::cuInit) return Role::init;
   if (function.id == fn::cuCtxCreate) return Role::create;
   if (function.id == fn::cuGreenCtxCreate) return Role::createGreen;
-  if (function.id == fn::cuStreamCreate || function.id == fn::cuStreamCreateWithPriority) return Role::createStream;
-  if (function.id == fn::cuStreamDestroy) return Role::destroyStream;
+  if (isAmong(function.id, {fn::cuSurfObjectCreate, fn::cuSurfRefSetArray, fn::cudaCreateSurfaceObject}))
+    return Role::createSurface;
   if (function.id == fn::cuMemGetInfo)
     return Role::healthQuery;  // with which a failed check asks what ended the context
   if (function.id == fn::cuDevicePrimaryCtxRetain) return Role::retain;
   if (function.id == fn::cuDevicePrimaryCtxRelease) return Role::release;
   if (function.does(trait::destroysContext)) return Role::destroy;
   const Wait wait = waitOf(function.id);
-  if (wait == Wait::device) return Role::deviceWait;
+  if (name == "cuCtxSynchronize_v2") return Role::contextWait;
   if (wait == Wait::stream) return Role::streamWait;
   if (wait == Wait::event) return Role::eventWait;
   return wait != Wait::none && function.library <= GPUCHECK_LIBRARY_DRIVER ? Role::otherWait : Role::none;
@@ -117,18 +118,29 @@ bool beforeRelease(Word device) noexcept {
 }
 
 /// A fault outlives its context until another has been made, since the driver may refuse that one because of it.
-void afterContextMade() noexcept {
+void afterContextMade(Role role, const Words& words) noexcept {
   FaultWatch* watch = faultWatch;
-  if (watch == nullptr || isInFence || !hasContextEnded.exchange(false)) return;
+  if (watch == nullptr || isInFence) return;
+  auto device = static_cast<cu::CUdevice>(words[role == Role::retain ? 1 : 2]);
+  if (role != Role::create || succeeded(watch->driver.ctxGetDevice(&device))) watch->smErrors.setDevice(device);
+  if (!hasContextEnded.exchange(false)) return;
   watch->fence.startAfresh();
   watch->freshStartAt = fileTime();
 }
 
-int afterSuccess(Role role, Word first, Word second) noexcept {
+void overhear(const Words& words) noexcept {
+  const auto* parameters = reinterpret_cast<const void*>(words[2]);  // NOLINT(performance-no-int-to-ptr)
+  if (FaultWatch* watch = faultWatch)
+    watch->smErrors.overhear(static_cast<int>(words[0]), static_cast<std::uint32_t>(words[1]), parameters);
+}
+
+int afterSuccess(Role role, Word first, Word second, Word third) noexcept {
   // NOLINTBEGIN(performance-no-int-to-ptr): the arguments are pointers
   if (role == Role::lookUp) {
     void*& function = *reinterpret_cast<void**>(second);
-    void* hook = function != nullptr ? hookFor({reinterpret_cast<const char*>(first), function, true, ""}) : nullptr;
+    const char* name = reinterpret_cast<const char*>(first);
+    if (std::string_view(name) == "cuCtxSynchronize" && static_cast<int>(third) >= 13000) name = "cuCtxSynchronize_v2";
+    void* hook = function != nullptr ? hookFor({name, function, true, ""}) : nullptr;
     if (hook != nullptr) function = hook;
     return 0;
   }
@@ -138,16 +150,14 @@ int afterSuccess(Role role, Word first, Word second) noexcept {
     return 0;
   }
   if (role == Role::init) startWatch();
-  if (role == Role::createStream)
-    return withFence([=](Fence& fence) { return fence.afterStreamMade(*reinterpret_cast<cu::CUstream*>(first)), 0; });
-  if (role != Role::deviceWait && role != Role::streamWait && role != Role::eventWait && role != Role::otherWait)
+  if (FaultWatch* watch = faultWatch; watch != nullptr && role == Role::createSurface) watch->smErrors.need();
+  if (role != Role::contextWait && role != Role::streamWait && role != Role::eventWait && role != Role::otherWait)
     return 0;
   return withFence([=](Fence& fence) {
     drainBeforeDriverExits();
-    if (!reachesEveryWait()) fence.loseTrackOfStreams();
-    if (role == Role::deviceWait) return fence.afterDeviceWait(reinterpret_cast<cu::CUcontext>(first));
+    if (role == Role::contextWait) return fence.afterWait(reinterpret_cast<cu::CUcontext>(first));
     if (role == Role::streamWait) return fence.afterStreamWait(reinterpret_cast<cu::CUstream>(first));
-    return role == Role::eventWait ? fence.afterEventWait() : fence.afterWait();
+    return role == Role::eventWait ? fence.afterEventWait(reinterpret_cast<cu::CUevent>(first)) : fence.afterWait();
   });
   // NOLINTEND(performance-no-int-to-ptr)
 }
@@ -163,17 +173,15 @@ __attribute__((noinline, no_sanitize("undefined"))) int forward(Words words, Hoo
   if (role == Role::init) prepareWatch();
   const bool makesContext = role == Role::retain || role == Role::create || role == Role::createGreen;
   if (makesContext) startWatch();  // in case cuInit was not seen
-  if (role == Role::createGreen) withFence([](Fence& fence) { return fence.loseTrackOfStreams(), 0; });
-  if (role == Role::destroyStream)  // NOLINTNEXTLINE(performance-no-int-to-ptr): the argument is a pointer
-    withFence([=](Fence& fence) { return fence.beforeStreamDestroyed(reinterpret_cast<cu::CUstream>(first)), 0; });
   if (role == Role::destroy) drainGpu();
   const bool endsContext = role == Role::destroy || (role == Role::release && beforeRelease(first));
 
   int status = std::apply(target, words);
+  if (role == Role::moduleRequest) return overhear(words), status;
   if (status == 0) {
     if (endsContext) hasContextEnded = true;
-    if (makesContext) afterContextMade();
-    status = afterSuccess(role, first, words[1]);
+    if (makesContext) afterContextMade(role, words);
+    status = afterSuccess(role, first, words[1], words[2]);
   } else if (isKernelFault(static_cast<DriverStatus>(status))) {
     awaitOwnDump();
   }
@@ -195,7 +203,8 @@ constexpr auto thunks = thunksFor(std::make_index_sequence<hookCapacity>());
 
 void* hookFor(const Import& given) noexcept {
   const Role role = roleOf(given.name);
-  if (role == Role::none) return nullptr;
+  if (role == Role::none || (role == Role::moduleRequest && !contains(baseName(given.importer), driverStem)))
+    return nullptr;
   const bool isLazyExit = role == Role::suddenExit && !given.isBound;
   const Import import = isLazyExit ? Import{given.name, suddenExitNamed(given.name), true, ""} : given;
   for (std::size_t i = 0; i < std::min(hookCount.load(), hookCapacity); ++i) {
@@ -232,7 +241,7 @@ Microseconds freshStartAt() noexcept {
 constexpr Guard ownGuard{armWatch,       drainGpu,     awaitOwnDump,    ownDirectory,
                          leaveDirectory, freshStartAt, reachesEveryWait};
 constexpr Redirection ofWaits{
-    [](const char* name) noexcept { return contains("c_q", {name, 1}) && roleOf(name) != Role::none; }, hookFor};
+    [](const char* name) noexcept { return contains("c_qi", {name, 1}) && roleOf(name) != Role::none; }, hookFor};
 
 }  // namespace
 

@@ -2,7 +2,7 @@
 // destroys a context.
 //
 // Nearly all CUDA code reaches the driver through pointers from cuGetProcAddress, which it has from dlsym. The guard
-// redirects dlsym, those pointers, and direct imports of the driver's functions.
+// redirects dlsym, those pointers, and direct imports of the driver's functions. It also overhears the driver's ioctls.
 #pragma once
 
 #include "platform/clock.hpp"
@@ -16,8 +16,6 @@ struct GuardClient {
   bool (*keepsDumps)() noexcept;
   /// Is told why dumps stay off in this process.
   void (*standAside)(const char* reason) noexcept;
-  /// Passes a sentence on to the user.
-  void (*say)(const char* text) noexcept;
   /// Runs when the process is about to end without its exit handlers, once any dump is written. Returns whether
   /// there was a fault that no check saw.
   bool (*beforeSuddenEnd)() noexcept;

@@ -9,7 +9,6 @@
 #include "platform/files.hpp"
 #include "platform/memory.hpp"
 #include "platform/optional/set_variable.hpp"
-#include "platform/optional/stopping.hpp"
 #include "platform/posix/modules.hpp"
 
 GPUCHECK_DETAIL_BEGIN
@@ -60,27 +59,25 @@ void anchorUsersDumpFile() noexcept {
   }
 }
 
-OwnDumps::OwnDumps(const cu::Api& driver, const std::string& job, const GuardClient& client)
-    : client_(client), directory_(makeProcessDirectory(job)) {
+OwnDumps::OwnDumps(const cu::Api& driver, const std::string& job, bool keepsDumps)
+    : directory_(makeProcessDirectory(job)) {
   const UsersDumps users = usersDumps();
   isPrivate_ = users.file.empty();
   file_ = isPrivate_ ? directory() + "/new.core" : users.file;
   pattern_ = isPrivate_ ? literalPattern(file_) + "{,.gz}" : users.pattern;
   // The user's path may still hold the dump of an earlier process with the same number.
   newSince_ = isPrivate_ ? 0 : fileTime();
-  DumpRecord{client.keepsDumps() || !isPrivate_, newSince_,
-             isPrivate_ ? literalPattern(directory()) + "/*.core*" : pattern_}
+  DumpRecord{keepsDumps || !isPrivate_, newSince_, isPrivate_ ? literalPattern(directory()) + "/*.core*" : pattern_}
       .save(directory());
   if (!enableDumps(driver, file_, !users.areOn))
     throw std::runtime_error("this driver cannot turn dumps on, which takes one for CUDA 12.1 or later");
-  // A dump on request would go to the user's own file, and hold all that the user wants of a fault.
-  if (stopping().isWatched && isPrivate_ && variable("CUDA_COREDUMP_PIPE").empty())
-    allowRequests(driver, directory() + requestPipeName);
+  if (variable("CUDA_COREDUMP_PIPE").empty()) allowRequests(driver, directory() + requestPipeName);
 }
 
 bool OwnDumps::dumpRunningKernels(Microseconds patience) const {
   const std::string path = directory() + requestedDumpName;
-  if (hasBegun() || !writeToPipe(directory() + requestPipeName)) return false;
+  // Otherwise it would go to the user's own file, and hold all that the user wants of a fault.
+  if (!isPrivate_ || hasBegun() || !request()) return false;
   // It is renamed at once, so that nobody takes it for a fault's if the process is killed meanwhile.
   const auto isWhole = [&] {
     renameFile(file_, path);
@@ -140,10 +137,10 @@ void OwnDumps::moveOn() noexcept {
   });
 }
 
-void OwnDumps::sayOverdue() noexcept {
-  client_.say(
-      "a wait has not returned, because the GPU has stopped running this process. Unless another process is holding "
-      "the GPU, a kernel has faulted and the driver has lost the fault, as it can when two processes fault together");
+bool OwnDumps::request() const noexcept {
+  bool isRequested = false;
+  ifMemoryAllows([&] { isRequested = writeToPipe(directory() + requestPipeName); });
+  return isRequested;
 }
 
 bool isDumpWriterLoaded() noexcept { return isModuleLoaded("libcudadebugger"); }

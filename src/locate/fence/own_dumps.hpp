@@ -11,7 +11,6 @@
 #include "evidence/driver_api.hpp"
 #include "locate/dump/dump_directory.hpp"
 #include "locate/fence/fence.hpp"
-#include "locate/fence/guard.hpp"
 
 GPUCHECK_DETAIL_BEGIN
 
@@ -20,6 +19,9 @@ inline cu::Api loadedApi() noexcept {
   driver.bind(Module::loaded(cu::soname));
   return driver;
 }
+
+/// The one that the driver links, through which it talks to its kernel modules.
+inline Ioctl driversIoctl() noexcept { return reinterpret_cast<Ioctl>(Module::loaded(cu::soname).find("ioctl")); }
 
 enum class DriverStage { notStarted, initialized, hasContext };
 DriverStage driverStage() noexcept;
@@ -31,25 +33,24 @@ void anchorUsersDumpFile() noexcept;
 class OwnDumps final : public DumpSigns {
  public:
   /// For after cuInit and before the first context. Throws std::runtime_error with the reason.
-  OwnDumps(const cu::Api& driver, const std::string& job, const GuardClient& client);
+  OwnDumps(const cu::Api& driver, const std::string& job, bool keepsDumps);
 
   [[nodiscard]] const std::string& directory() const noexcept { return directory_.path; }
   /// Gives the lock up, so that the directory can be cleared.
   void leave() noexcept { const FileLock released = std::move(directory_.lock); }
 
-  /// Has the driver write a dump now, which ends the context. Returns false if it cannot be asked.
+  /// Requests a dump that is no fault's, and puts it aside. Returns false if there will be none.
   [[nodiscard]] bool dumpRunningKernels(Microseconds patience) const;
 
   [[nodiscard]] bool hasBegun() const noexcept override;
   [[nodiscard]] bool isToCome() const noexcept override;
   [[nodiscard]] int faultCode() const noexcept override;
   void moveOn() noexcept override;
-  void sayOverdue() noexcept override;
+  [[nodiscard]] bool request() const noexcept override;
 
  private:
   [[nodiscard]] std::optional<DatedFile> newDump() const noexcept;
 
-  const GuardClient& client_;
   LockedDirectory directory_;
   std::string file_;
   std::string pattern_;

@@ -46,7 +46,7 @@ void beforeWatchedStop(bool isGpuBusy) noexcept {
 
 FaultWatch* watchFor(const GuardClient& client) {
   const auto inJob = [&](const char* job) {
-    return job != nullptr ? new FaultWatch(loadedApi(), job, client) : nullptr;
+    return job != nullptr ? new FaultWatch(job, client.keepsDumps()) : nullptr;
   };
   try {
     return inJob(client.jobDirectory());
@@ -109,8 +109,9 @@ void awaitOwnDump() noexcept {
 bool beforeSuddenEnd() noexcept {
   // The driver notices a fault a few milliseconds late, or some tens beside other processes. A healthy process only
   // sleeps that long, and calls neither the driver nor malloc, whose locks a signal may have interrupted.
-  if (faultWatch == nullptr || startedProcess != processId()) return false;
-  if (!waitUntil(isDumpWriterLoaded, 50 * millisecond)) return false;
+  const FaultWatch* watch = faultWatch;
+  if (watch == nullptr || startedProcess != processId()) return false;
+  if (!waitUntil([=] { return watch->pageFaults.any() || isDumpWriterLoaded(); }, 50 * millisecond)) return false;
   runWithin(35 * oneSecond, [] {
     withFence([](Fence& fence) { return fence.look(); });
     awaitOwnDump();  // this thread knows only the primary contexts

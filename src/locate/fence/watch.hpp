@@ -11,9 +11,15 @@ GPUCHECK_DETAIL_BEGIN
 
 /// It is never destroyed, since static destructors wait for the GPU too.
 struct FaultWatch {
-  FaultWatch(const cu::Api& driver, const char* job, const GuardClient& client)
-      : dumps(driver, job, client), fence(driver, dumps) {}
+  FaultWatch(const char* job, bool keepsDumps)
+      : pageFaults(driversIoctl()),
+        smErrors(driver, driversIoctl()),
+        dumps(driver, job, keepsDumps),
+        fence(driver, pageFaults, smErrors, dumps) {}
 
+  cu::Api driver = loadedApi();
+  PageFaults pageFaults;  // before the dumps, which must stay off without it
+  SmErrors smErrors;
   OwnDumps dumps;
   Fence fence;
   std::atomic<Microseconds> freshStartAt{0};

@@ -8,9 +8,11 @@
 #include "locate/fence/fence.cpp"
 #include "locate/fence/guard.cpp"
 #include "locate/fence/own_dumps.cpp"
+#include "locate/fence/sm_errors.cpp"
 #include "locate/fence/watch.cpp"
 #include "platform/optional/dump_files.cpp"
 #include "platform/optional/imports.cpp"
+#include "platform/optional/page_faults.cpp"
 #include "platform/posix/files.cpp"
 #include "platform/posix/helper.cpp"
 #include "platform/posix/process.cpp"
@@ -37,7 +39,6 @@ constexpr GuardClient command{
     [](const char* reason) noexcept {
       std::fprintf(stderr, "gpucheck-locate: faults of process %d cannot be located: %s\n", processId(), reason);
     },
-    [](const char* text) noexcept { std::fprintf(stderr, "gpucheck-locate: process %d: %s\n", processId(), text); },
     []() noexcept { return false; }};
 
 __attribute__((constructor)) void start() { guardOfProcess().arm(command); }

@@ -207,8 +207,7 @@ const char* jobDirectory() noexcept try {
   return nullptr;
 }
 
-constexpr GuardClient linkedLocator{jobDirectory, []() noexcept { return keepsDumps.load(); }, standAside,
-                                    [](const char* text) noexcept { notice({text}); }, finish};
+constexpr GuardClient linkedLocator{jobDirectory, []() noexcept { return keepsDumps.load(); }, standAside, finish};
 
 void arm() {
   if (driverStage() == DriverStage::hasContext && guard->directory() == nullptr)

@@ -4,7 +4,9 @@
 #include "locate/fence/fence.cpp"
 #include "locate/fence/guard.cpp"
 #include "locate/fence/own_dumps.cpp"
+#include "locate/fence/sm_errors.cpp"
 #include "locate/fence/watch.cpp"
 #include "locate/runtime/in_process.cpp"
 #include "platform/optional/imports.cpp"
+#include "platform/optional/page_faults.cpp"
 // NOLINTEND(bugprone-suspicious-include)

@@ -8,7 +8,6 @@
 GPUCHECK_DETAIL_BEGIN
 
 struct Stopping {
-  std::atomic<bool> isWatched{false};
   /// What the locator does before such a signal ends the process. It is null while dumps are off.
   std::atomic<void (*)(bool isGpuBusy) noexcept> locatorsPart{nullptr};
 };

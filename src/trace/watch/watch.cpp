@@ -38,7 +38,7 @@ void setMode(bool isOn, double seconds) noexcept {
   watchDeadline =
       seconds > 0 ? std::max(static_cast<Microseconds>(std::min(seconds, longest) * oneSecond), millisecond) : 0;
   isWatching = isOn;
-  if (isOn) stopping().isWatched = true;
+  if (isOn) stopping();  // the first call looks through the loaded modules, which is not for a time of signals
 }
 
 void beginReports() noexcept {
