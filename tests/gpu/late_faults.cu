@@ -20,8 +20,7 @@ __global__ void misalign(char* bytes) {
   *reinterpret_cast<int*>(bytes + 1) = 42;  // fault: misalign
 }
 
-__global__ void paint(cudaSurfaceObject_t surface, float* out, int at) {
-  *out = 42;
+__global__ void paint(cudaSurfaceObject_t surface, int at) {
   surf1Dwrite(1, surface, at);  // fault: paint
 }
 
@@ -63,7 +62,8 @@ struct Job {
   [[nodiscard]] bool step(long at) const {
     GPUCHECK(cudaMemsetAsync(data, 0, 64, stream));
     if (way == "surface") {
-      paint<<<1, 1, 0, stream>>>(surface, data, at == 0 ? 0 : 1 << 20);
+      answer<<<1, 1, 0, stream>>>(data, 0);
+      paint<<<1, 1, 0, stream>>>(surface, at == 0 ? 0 : 1 << 20);
     } else if (way == "misaligned" && at != 0) {
       misalign<<<1, 1, 0, stream>>>(reinterpret_cast<char*>(data));
     } else {

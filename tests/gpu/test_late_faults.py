@@ -37,11 +37,16 @@ def test_other_waits(way):
     assert_noticed(run(built("LATE_FAULTS"), way, env=ON), ANSWER)
 
 
-@pytest.mark.parametrize(("way", "kernel"), [("surface", "paint"), ("misaligned", "misalign")])
+@pytest.mark.parametrize(
+    ("way", "kind", "kernel"),
+    [("surface", "surface coordinate out of range", "paint"), ("misaligned", "misaligned address", "misalign")],
+)
 @pytest.mark.parametrize("_", RUNS)
-def test_a_wait_tells_of_a_store_that_is_no_page_fault(way, kernel, _):
+def test_a_wait_tells_of_a_store_that_is_no_page_fault(way, kind, kernel, _):
     place = line_with(ROOT / "tests/gpu/late_faults.cu", f"fault: {kernel}")
-    assert_noticed(run(built("LATE_FAULTS"), way, env=ON), place)
+    result = run(built("LATE_FAULTS"), way, env=ON)
+    assert_noticed(result, place)
+    assert f"  fault   {kind} in {kernel}(" in result.stderr
 
 
 def test_a_harmless_page_fault_is_no_fault():

@@ -80,6 +80,19 @@ TEST_CASE("a store that overflows the stack is named so, with its launch") {
   CHECK((indexOf(fault.blockSize) == Index{32, 1, 1} && fault.arguments.size() > 1 && fault.arguments[1] == "200"));
 }
 
+TEST_CASE("the instruction tells what was out of range") {
+  const auto withOperation = [](std::uint16_t operation) {
+    const std::string storeToStack = "\x87\x73";
+    std::string dump = bytesOf("recursion");
+    for (std::size_t at = 0; (at = dump.find(storeToStack, at)) != std::string::npos; ++at)
+      if (dump[at + 3] == 1) std::memcpy(&dump[at], &operation, sizeof operation);
+    return outcomeOf(dump);
+  };
+  CHECK(withOperation(0x7388) == "shared or local address out of range");
+  CHECK(withOperation(0x7f9d) == "surface coordinate out of range");  // as on sm_90
+  CHECK(withOperation(0x799e) == "surface coordinate out of range");  // as on sm_80
+}
+
 TEST_CASE("the exception that CUDA 13.3 added has a name") {
   std::string dump = bytesOf("misalign");
   Elf64_Ehdr elf{};

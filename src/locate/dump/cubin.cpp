@@ -159,11 +159,7 @@ std::vector<std::string> Cubin::argumentsOf(std::uint64_t entry, std::string_vie
   return values;
 }
 
-bool Cubin::usesOwnFrameAt(std::uint64_t address) const {
-  // From sm_75 to sm_120, these are STL and LDL with R1 as their base, less the predicate and the other register.
-  constexpr std::uint32_t mask = 0xff000fff;
-  constexpr std::uint32_t store = 0x01000387;
-  constexpr std::uint32_t load = 0x01000983;
+std::uint32_t Cubin::instructionAt(std::uint64_t address) const {
   for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf_.get(), section)) != nullptr;) {
     GElf_Shdr header{};
     if (gelf_getshdr(section, &header) == nullptr || (header.sh_flags & SHF_EXECINSTR) == 0) continue;
@@ -171,10 +167,9 @@ bool Cubin::usesOwnFrameAt(std::uint64_t address) const {
     const std::uint64_t offset = address - header.sh_addr;
     if (code == nullptr || code->d_buf == nullptr || offset >= code->d_size) continue;
     const std::string_view bytes(static_cast<const char*>(code->d_buf), code->d_size);
-    const std::uint32_t instruction = valueIn<std::uint32_t>(bytes.substr(offset)) & mask;
-    return instruction == store || instruction == load;
+    return valueIn<std::uint32_t>(bytes.substr(offset));
   }
-  return false;
+  return 0;
 }
 
 void Cubin::explain(std::uint64_t address, DumpedFault& fault) const {

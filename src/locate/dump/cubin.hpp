@@ -28,8 +28,8 @@ class Cubin {
   /// Fills in the function, its frames and its kernel, if the address is in this module.
   void explain(std::uint64_t address, DumpedFault& fault) const;
 
-  /// Whether the instruction there loads or stores at a fixed distance from the stack pointer.
-  [[nodiscard]] bool usesOwnFrameAt(std::uint64_t address) const;
+  /// The first word of the instruction there, or 0 if that is not in this module.
+  [[nodiscard]] std::uint32_t instructionAt(std::uint64_t address) const;
 
  private:
   struct Function {

@@ -20,6 +20,16 @@ std::shared_ptr<const char> unpack(int descriptor, std::uint64_t& size) {
   return {elf, bytes};
 }
 
+/// The driver has one exception for all that is out of range. These encodings hold from sm_75 to sm_120.
+const char* kindOutOfRange(std::uint32_t instruction) noexcept {
+  // STL and LDL with R1 as their base. A function's own frame is out of range only if the stack has run out.
+  const std::uint32_t operationAndBase = instruction & 0xff000fffU;
+  if (operationAndBase == 0x01000387 || operationAndBase == 0x01000983) return stackOverflowKind;
+  // SULD, SUST and SURED.
+  const std::uint32_t operation = instruction & 0x1ffU;
+  return operation >= 0x199 && operation <= 0x19f ? "surface coordinate out of range" : outOfRangeKind;
+}
+
 }  // namespace
 
 DumpedFault readDump(const std::string& path) try {
@@ -31,9 +41,7 @@ DumpedFault readDump(const std::string& path) try {
     if (section.kind != Kind::cubin) continue;
     const Cubin cubin(dump.bytes(section));
     if (fault.function.empty() && finding.pc != 0) cubin.explain(finding.pc, fault);
-    // A function's own frame is out of range only if the stack has run out.
-    if (fault.kind == outOfRangeKind && finding.pc != 0 && cubin.usesOwnFrameAt(finding.pc))
-      fault.kind = stackOverflowKind;
+    if (fault.kind == outOfRangeKind && finding.pc != 0) fault.kind = kindOutOfRange(cubin.instructionAt(finding.pc));
     if (fault.kernel.empty() && finding.entry != 0) fault.kernel = fault.store.keep(cubin.kernelAt(finding.entry));
     if (fault.arguments.empty())
       fault.arguments = fault.store.keepAll(cubin.argumentsOf(finding.entry, fault.parameterBytes));

@@ -1,7 +1,7 @@
 // With dumps on, the driver reports a fault late, and a wait for the GPU can succeed first. This closes that window.
 //
 // A kernel that has faulted ends either after its dump has begun, or, if the fault was in a store, shortly before. Such
-// a store is a page fault, which PageFaults has by then, or is outside a surface, which only SmErrors shows.
+// a store is a page fault, which PageFaults has by then, or is past the end of a surface, which only SmErrors shows.
 #pragma once
 
 #include <atomic>
