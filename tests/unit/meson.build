@@ -23,7 +23,7 @@ if has_locate
     'LOCATE_TEST': executable(
       'locate-test',
       'fence.cpp',
-      only_threads ? [] : ['dumps.cpp', 'fuzz_dump.cpp'],  # the second only so that it keeps compiling
+      only_threads ? [] : ['dumps.cpp', 'modules.cpp', 'fuzz_dump.cpp'],  # the last only so that it keeps compiling
       objects: locate_lib.extract_all_objects(recursive: false),
       link_with: [stand_in_driver, stand_in_module],
       dependencies: [test_deps, fmt_dep, elfutils],

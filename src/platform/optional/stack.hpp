@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "platform/clock.hpp"
+#include "platform/posix/modules.hpp"
 
 GPUCHECK_DETAIL_BEGIN
 
@@ -33,6 +34,7 @@ void walkStack(Visit visit) noexcept {
     Visit& visit;
     std::uintptr_t framePointer;
   } walk{visit, 0};
+  const ModuleListUse use;  // before glibc 2.35, the unwinder goes through the list
   _Unwind_Backtrace(
       [](_Unwind_Context* frame, void* state) {
         Walk& ongoing = *static_cast<Walk*>(state);
