@@ -11,7 +11,7 @@ from harness import JSON, ROOT, built, line_with, reports, run, succeed
 
 ON = {"GPUCHECK_LOCATE": "1"}
 RUNS = range(int(os.environ.get("GPUCHECK_TEST_RUNS", "50")))
-ANSWER = line_with(ROOT / "tests/gpu/late_faults.cu", "fault: answer")
+ANSWER, MISALIGN = (line_with(ROOT / "tests/gpu/late_faults.cu", f"fault: {name}") for name in ("answer", "misalign"))
 THRUST = ROOT / "tests/gpu/thrust_faults.cu"
 FRAMEWORKS = {
     "torch": "x = torch.ones(4, device='cuda'); print('believed', x[torch.tensor([999], device='cuda')].cpu())",
@@ -38,15 +38,16 @@ def test_other_waits(way):
 
 
 @pytest.mark.parametrize(
-    ("way", "kind", "kernel"),
-    [("surface", "surface coordinate out of range", "paint"), ("misaligned", "misaligned address", "misalign")],
+    ("way", "line"),
+    [
+        ("surface", "  fault   surface coordinate out of range in paint(unsigned long long, int)"),
+        ("misaligned", f"  fault   misaligned address in misalign(char*) at {MISALIGN}"),
+    ],
+    ids=["surface", "misaligned"],
 )
 @pytest.mark.parametrize("_", RUNS)
-def test_a_wait_tells_of_a_store_that_is_no_page_fault(way, kind, kernel, _):
-    place = line_with(ROOT / "tests/gpu/late_faults.cu", f"fault: {kernel}")
-    result = run(built("LATE_FAULTS"), way, env=ON)
-    assert_noticed(result, place)
-    assert f"  fault   {kind} in {kernel}(" in result.stderr
+def test_a_wait_tells_of_a_store_that_is_no_page_fault(way, line, _):
+    assert_noticed(run(built("LATE_FAULTS"), way, env=ON), line)
 
 
 def test_a_harmless_page_fault_is_no_fault():

@@ -23,12 +23,16 @@ std::string bytesOf(const std::string& name) {
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
-/// The fault's kind, or "error: " and the reason.
-std::string outcomeOf(const std::string& bytes) {
+DumpedFault faultIn(const std::string& bytes) {
   static const int file = memfd_create("dump", 0);
   REQUIRE((ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) >= 0));
+  return inWords(readDump("/proc/self/fd/" + std::to_string(file)));
+}
+
+/// The fault's kind, or "error: " and the reason.
+std::string outcomeOf(const std::string& bytes) {
   try {
-    return std::string(inWords(readDump("/proc/self/fd/" + std::to_string(file))).kind);
+    return std::string(faultIn(bytes).kind);
   } catch (const DumpError& error) {
     return std::string("error: ") + error.what();
   }
@@ -80,17 +84,22 @@ TEST_CASE("a store that overflows the stack is named so, with its launch") {
   CHECK((indexOf(fault.blockSize) == Index{32, 1, 1} && fault.arguments.size() > 1 && fault.arguments[1] == "200"));
 }
 
-TEST_CASE("the instruction tells what was out of range") {
+TEST_CASE("the instruction tells what was out of range, and a surface access gets no line") {
   const auto withOperation = [](std::uint16_t operation) {
     const std::string storeToStack = "\x87\x73";
     std::string dump = bytesOf("recursion");
     for (std::size_t at = 0; (at = dump.find(storeToStack, at)) != std::string::npos; ++at)
       if (dump[at + 3] == 1) std::memcpy(&dump[at], &operation, sizeof operation);
-    return outcomeOf(dump);
+    return faultIn(dump);
   };
-  CHECK(withOperation(0x7388) == "shared or local address out of range");
-  CHECK(withOperation(0x7f9d) == "surface coordinate out of range");  // as on sm_90
-  CHECK(withOperation(0x799e) == "surface coordinate out of range");  // as on sm_80
+  const DumpedFault shared = withOperation(0x7388);
+  CHECK((shared.kind == "shared or local address out of range" && !shared.frames.empty()));
+  for (const std::uint16_t store : {std::uint16_t{0x799e}, std::uint16_t{0x7f9d}}) {  // as on sm_80 and on sm_90
+    const DumpedFault surface = withOperation(store);
+    CHECK(surface.kind == "surface coordinate out of range");
+    CHECK((surface.function == "descend(float const*, int)" && surface.frames.empty()));
+    CHECK(has(surface.advice, "x counts bytes"));
+  }
 }
 
 TEST_CASE("the exception that CUDA 13.3 added has a name") {

@@ -172,10 +172,10 @@ std::uint32_t Cubin::instructionAt(std::uint64_t address) const {
   return 0;
 }
 
-void Cubin::explain(std::uint64_t address, DumpedFault& fault) const {
+void Cubin::explain(std::uint64_t address, DumpedFault& fault, bool withLines) const {
   const std::string function = nameOf(symbolAt(address, false));
   if (function.empty()) return;
-  if (linesAreReadable_) fault.frames = keepFrames(framesAt(elf_.get(), address, function), fault.store);
+  if (withLines && linesAreReadable_) fault.frames = keepFrames(framesAt(elf_.get(), address, function), fault.store);
   fault.function = fault.frames.empty() ? fault.store.keep(function).c_str() : fault.frames[0].function();
   if (std::string kernel = kernelAt(address); !kernel.empty()) fault.kernel = fault.store.keep(std::move(kernel));
 }

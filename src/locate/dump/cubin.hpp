@@ -26,7 +26,7 @@ class Cubin {
   [[nodiscard]] std::vector<std::string> argumentsOf(std::uint64_t entry, std::string_view bytes) const;
 
   /// Fills in the function, its frames and its kernel, if the address is in this module.
-  void explain(std::uint64_t address, DumpedFault& fault) const;
+  void explain(std::uint64_t address, DumpedFault& fault, bool withLines) const;
 
   /// The first word of the instruction there, or 0 if that is not in this module.
   [[nodiscard]] std::uint32_t instructionAt(std::uint64_t address) const;

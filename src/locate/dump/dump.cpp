@@ -20,14 +20,29 @@ std::shared_ptr<const char> unpack(int descriptor, std::uint64_t& size) {
   return {elf, bytes};
 }
 
-/// The driver has one exception for all that is out of range. These encodings hold from sm_75 to sm_120.
-const char* kindOutOfRange(std::uint32_t instruction) noexcept {
-  // STL and LDL with R1 as their base. A function's own frame is out of range only if the stack has run out.
+// These encodings hold from sm_75 to sm_120.
+
+/// STL and LDL with R1 as their base.
+bool usesOwnFrame(std::uint32_t instruction) noexcept {
   const std::uint32_t operationAndBase = instruction & 0xff000fffU;
-  if (operationAndBase == 0x01000387 || operationAndBase == 0x01000983) return stackOverflowKind;
-  // SULD, SUST and SURED.
+  return operationAndBase == 0x01000387 || operationAndBase == 0x01000983;
+}
+
+/// SULD, SUST and SURED.
+bool usesSurface(std::uint32_t instruction) noexcept {
   const std::uint32_t operation = instruction & 0x1ffU;
-  return operation >= 0x199 && operation <= 0x19f ? "surface coordinate out of range" : outOfRangeKind;
+  return operation >= 0x199 && operation <= 0x19f;
+}
+
+void explainInstruction(const Cubin& cubin, std::uint64_t address, DumpedFault& fault) {
+  const std::uint32_t instruction = cubin.instructionAt(address);
+  // A function's own frame is out of range only if the stack has run out.
+  if (fault.kind == outOfRangeKind && usesOwnFrame(instruction)) fault.kind = stackOverflowKind;
+  // ptxas gives a surface access no row in the line table, so the row in force may be any neighbour's.
+  cubin.explain(address, fault, !usesSurface(instruction));
+  if (!usesSurface(instruction)) return;
+  if (fault.kind == outOfRangeKind) fault.kind = "surface coordinate out of range";
+  fault.advice = "check the coordinates of each surface access in this function, where x counts bytes";
 }
 
 }  // namespace
@@ -40,8 +55,7 @@ DumpedFault readDump(const std::string& path) try {
   for (const Section& section : dump.sections()) {
     if (section.kind != Kind::cubin) continue;
     const Cubin cubin(dump.bytes(section));
-    if (fault.function.empty() && finding.pc != 0) cubin.explain(finding.pc, fault);
-    if (fault.kind == outOfRangeKind && finding.pc != 0) fault.kind = kindOutOfRange(cubin.instructionAt(finding.pc));
+    if (fault.function.empty() && finding.pc != 0) explainInstruction(cubin, finding.pc, fault);
     if (fault.kernel.empty() && finding.entry != 0) fault.kernel = fault.store.keep(cubin.kernelAt(finding.entry));
     if (fault.arguments.empty())
       fault.arguments = fault.store.keepAll(cubin.argumentsOf(finding.entry, fault.parameterBytes));
@@ -66,7 +80,7 @@ std::vector<RunningThreads> readRunningThreads(const std::string& path, std::uin
     const Cubin cubin(dump.bytes(section));
     for (std::size_t i = 0; i < all.size(); ++i) {
       all[i].count = counts[i].first;
-      if (all[i].place.function.empty()) cubin.explain(counts[i].second, all[i].place);
+      if (all[i].place.function.empty()) cubin.explain(counts[i].second, all[i].place, true);
     }
   }
   return all;

@@ -73,7 +73,7 @@ const char* adviceFor(const Error::Fault& fault) {
 DumpedFault inWords(DumpedFault fault) {
   fault.lines = linesOf(fault);
   fault.launch = launchOf(fault);
-  fault.advice = adviceFor(fault);
+  if (fault.advice.empty()) fault.advice = adviceFor(fault);
   return fault;
 }
 
