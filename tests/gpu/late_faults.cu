@@ -7,6 +7,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdio>
+#include <filesystem>
 #include <gpucheck/gpucheck.hpp>
 #include <string>
 #include <thread>
@@ -20,9 +21,7 @@ __global__ void misalign(char* bytes) {
   *reinterpret_cast<int*>(bytes + 1) = 42;  // fault: misalign
 }
 
-__global__ void paint(cudaSurfaceObject_t surface, int at) {
-  surf1Dwrite(1, surface, at);  // fault: paint
-}
+__global__ void paint(cudaSurfaceObject_t surface, int at) { surf1Dwrite(1, surface, at); }
 
 __global__ void prefetch(const float* data) { asm volatile("prefetch.global.L2 [%0];" : : "l"(data)); }
 
@@ -213,6 +212,11 @@ extern "C" int play(const char* name) {
   } else if (way == "chdir") {
     GPUCHECK(cudaFree(nullptr));
     return chdir("/") == 0 ? believeOrNot("wrapper") : 1;
+  } else if (way == "cleaned") {
+    GPUCHECK(cudaFree(nullptr));
+    for (const auto& entry : std::filesystem::directory_iterator("tmp")) std::filesystem::remove_all(entry);
+    GPUCHECK(cudaDeviceReset());
+    return Job("wrapper").step(0) ? 0 : 1;
   } else if (way == "healthy") {
     return Job("wrapper").step(0) ? 0 : 1;
   } else {

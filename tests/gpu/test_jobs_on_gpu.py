@@ -60,6 +60,11 @@ def test_the_users_dump_is_read_and_kept_after_a_chdir(late_faults, tmp_path, na
     assert len(list(tmp_path.glob(files))) == 1
 
 
+def test_a_context_can_be_made_after_a_cleaner_has_emptied_tmpdir(late_faults):
+    result = late_faults("cleaned")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 def test_a_device_assert_is_710():
     for wrapper, env in (([], {"GPUCHECK_LOCATE": "1"}), ([built("LOCATE"), "--"], {})):
         result = run(*wrapper, built("CRASHES_LINKED"), "asserts", "sync", env=JSON | env)

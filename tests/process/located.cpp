@@ -87,6 +87,11 @@ int main(int /*argc*/, char** argv) try {
        }},
       {"settings",
        [] { std::printf("aborts=%d light=%d\n", standIn()->abortsAfterDump ? 1 : 0, standIn()->dumpIsLight ? 1 : 0); }},
+      {"retain",
+       [] {
+         void* context = nullptr;
+         say(static_cast<int>(cuDevicePrimaryCtxRetain(&context, 0)));
+       }},
       {"chdir", [] { say(chdir("/")); }},
       {"close-files",
        [] {

@@ -1,6 +1,7 @@
 """The locator in a job: each of its faults once, no other's, and nothing left on disk."""
 
 import os
+import shutil
 import signal
 import subprocess
 from pathlib import Path
@@ -118,6 +119,15 @@ def test_a_live_job_is_private_and_is_left_alone(job, mode):
         assert (job.run("linked", "start").stderr, job.left()) == ("", before)
         assert process.communicate("\n")[1].count(FIRST) == 2
     assert job.left() == []
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_a_context_can_be_made_after_a_cleaner_has_emptied_tmpdir(job, mode):
+    with job.start(mode, "start ask reset retain wait") as process:
+        process.stdout.readline()
+        for directory in job.temporary.iterdir():
+            shutil.rmtree(directory)
+        assert (*process.communicate("\n"), process.returncode) == ("0\n0\n", "", 0)
 
 
 def test_what_is_not_known_to_be_this_users_and_this_hosts_is_left_alone(job):

@@ -72,13 +72,6 @@ std::string text(const char* name, const char* otherwise) {
 
 const int uvm = open(text("FAKE_UVM", UVM_FILE).c_str(), O_RDONLY | O_CLOEXEC);
 
-/// The guard overhears this. The request itself goes to the system, which ignores it.
-void openSession() {
-  static std::atomic<unsigned long long> opened{0};
-  StandInModule::Opening opening{1, static_cast<std::uint32_t>(contextId)};
-  if (opened.exchange(opening.session) != opening.session) ioctl(uvm, StandInModule::Opening::kind, &opening);
-}
-
 // What cuCoredumpSetAttributeGlobal was given. The environment overrides it.
 std::atomic<bool> dumpsAreOn{false};
 std::string dumpFile = "core_%t_%h_%p.nvcudmp";
@@ -141,13 +134,26 @@ void fault() {
 
 std::string requestPipe;
 
-void dumpOnRequest() {
-  mkfifo(requestPipe.c_str(), 0600);
-  std::thread([pipe = open(requestPipe.c_str(), O_RDWR | O_CLOEXEC)] {
+bool takesRequests = false;
+
+bool listenForRequests() {
+  unlink(requestPipe.c_str());
+  if (mkfifo(requestPipe.c_str(), 0600) != 0) return false;
+  std::thread([pipe = open(requestPipe.c_str(), O_RDONLY | O_CLOEXEC)] {
     if (char request = 0; read(pipe, &request, 1) != 1) return;
     writeDump();
     state.kernelRuns = false;
   }).detach();
+  return true;
+}
+
+/// Does nothing for a context that is made already.
+bool makeContext() {
+  static std::atomic<unsigned long long> made{0};
+  StandInModule::Opening opening{1, static_cast<std::uint32_t>(contextId)};
+  if (made.exchange(opening.session) == opening.session) return true;
+  ioctl(uvm, StandInModule::Opening::kind, &opening);  // for the guard to overhear; the system ignores it
+  return !takesRequests || listenForRequests();
 }
 
 int health() { return stage == Stage::dead ? setting("FAKE_STATUS", 700) : 0; }
@@ -238,7 +244,7 @@ int cuCtxPopCurrent_v2(void**) { return 0; }
 int cuCtxRecordEvent(void*, void*) { return ++standIn()->eventsRecorded, health(); }
 int cuDevicePrimaryCtxGetState(int, unsigned*, int* isActive) { return *isActive = state.primaryIsActive ? 1 : 0, 0; }
 int cuDevicePrimaryCtxRetain(void** primary, int) {
-  openSession();
+  if (!makeContext()) return 46;
   return retained = true, *primary = &context, setting("FAKE_RETAIN", 0);
 }
 int cuDevicePrimaryCtxRelease_v2(int) { return destroyContext(); }
@@ -249,7 +255,7 @@ int cuCoredumpSetAttributeGlobal(int attribute, void* value, size_t*) {
   if (attribute == 1) dumpsAreOn = *static_cast<bool*>(value);
   if (attribute == 2) state.abortsAfterDump = *static_cast<bool*>(value);
   if (attribute == 3) state.dumpIsLight = *static_cast<bool*>(value);
-  if (attribute == 4) dumpOnRequest();
+  if (attribute == 4) takesRequests = *static_cast<bool*>(value);
   if (attribute == 6) requestPipe = static_cast<const char*>(value);
   if (attribute == 5) dumpFile = static_cast<const char*>(value);
   if (attribute == 7) {

@@ -83,7 +83,7 @@ void readDumpsOf(const std::string& process, bool keep, const DumpReader& read) 
 void clearProcess(const std::string& process, const DumpReader& read) {
   clearIfEnded(process, [&] {
     readDumpsOf(process, false, read);
-    for (const char* name : {requestPipeName, requestedDumpName}) removePath(process + name);
+    removePath(process + requestedDumpName);
   });
 }
 

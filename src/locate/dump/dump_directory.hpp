@@ -16,8 +16,7 @@ GPUCHECK_DETAIL_BEGIN
 /// How `gpucheck-locate --` tells its command where the job's directory is.
 inline constexpr const char* jobVariable = "GPUCHECK_DETAIL_LOCATE_JOB";
 
-// In a process's directory: where a dump of running kernels is asked for, and where it is put. It is never kept.
-inline constexpr const char* requestPipeName = "/request";
+/// Where a dump of running kernels is put in a process's directory. It is never kept.
 inline constexpr const char* requestedDumpName = "/requested";
 
 struct LockedDirectory {

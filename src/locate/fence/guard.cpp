@@ -30,7 +30,8 @@ enum class Role {
   release,
   createGreen,
   createSurface,
-  moduleRequest,
+  moduleRequest,  // these two only where the driver calls them
+  makePipe,
   suddenExit
 };
 
@@ -72,6 +73,7 @@ void* suddenExitNamed(std::string_view name) noexcept {
 
 Role roleOf(std::string_view name) noexcept {
   if (name == "ioctl") return Role::moduleRequest;
+  if (name == "mkfifo") return Role::makePipe;
   if (!startsWith(name, "cu")) return suddenExitNamed(name) != nullptr ? Role::suddenExit : Role::none;
   if (name == "cuGetProcAddress" || name == "cuGetProcAddress_v2") return Role::lookUp;
   const Function function = functionNamed(name);
@@ -170,6 +172,8 @@ __attribute__((noinline, no_sanitize("undefined"))) int forward(Words words, Hoo
   const Role role = hook.role;
   Word& first = words[0];
   if (role == Role::suddenExit && beforeSuddenEnd() && static_cast<int>(first) == 0) first = EXIT_FAILURE;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the argument is a pointer
+  if (role == Role::makePipe && startsWith(reinterpret_cast<const char*>(first), RequestPipe::folder)) return 0;
   if (role == Role::init) prepareWatch();
   const bool makesContext = role == Role::retain || role == Role::create || role == Role::createGreen;
   if (makesContext) startWatch();  // in case cuInit was not seen
@@ -203,8 +207,8 @@ constexpr auto thunks = thunksFor(std::make_index_sequence<hookCapacity>());
 
 void* hookFor(const Import& given) noexcept {
   const Role role = roleOf(given.name);
-  if (role == Role::none || (role == Role::moduleRequest && !contains(baseName(given.importer), driverStem)))
-    return nullptr;
+  const bool isForDriver = role == Role::moduleRequest || role == Role::makePipe;
+  if (role == Role::none || (isForDriver && !contains(baseName(given.importer), driverStem))) return nullptr;
   const bool isLazyExit = role == Role::suddenExit && !given.isBound;
   const Import import = isLazyExit ? Import{given.name, suddenExitNamed(given.name), true, ""} : given;
   for (std::size_t i = 0; i < std::min(hookCount.load(), hookCapacity); ++i) {
@@ -215,6 +219,7 @@ void* hookFor(const Import& given) noexcept {
   if (index >= hookCapacity) return nullptr;
   Hook& hook = hooks[index];
   hook.role = role;
+  if (role == Role::makePipe) answersMkfifo = true;
   if (import.isBound) {
     hook.target = import.target;
   } else {
@@ -241,7 +246,7 @@ Microseconds freshStartAt() noexcept {
 constexpr Guard ownGuard{armWatch,       drainGpu,     awaitOwnDump,    ownDirectory,
                          leaveDirectory, freshStartAt, reachesEveryWait};
 constexpr Redirection ofWaits{
-    [](const char* name) noexcept { return contains("c_qi", {name, 1}) && roleOf(name) != Role::none; }, hookFor};
+    [](const char* name) noexcept { return contains("c_qim", {name, 1}) && roleOf(name) != Role::none; }, hookFor};
 
 }  // namespace
 

@@ -2,7 +2,8 @@
 // destroys a context.
 //
 // Nearly all CUDA code reaches the driver through pointers from cuGetProcAddress, which it has from dlsym. The guard
-// redirects dlsym, those pointers, and direct imports of the driver's functions. It also overhears the driver's ioctls.
+// redirects dlsym, those pointers, and direct imports of the driver's functions. It also takes the driver's own calls
+// of ioctl and mkfifo.
 #pragma once
 
 #include "platform/clock.hpp"

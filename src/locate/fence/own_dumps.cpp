@@ -31,14 +31,6 @@ bool enableDumps(const cu::Api& driver, std::string file, bool isLight) {
          (!isLight || set(cu::dumpOnException, &on, sizeof on));
 }
 
-/// The pipe has to be named first.
-void allowRequests(const cu::Api& driver, std::string pipe) {
-  bool on = true;
-  std::size_t size = pipe.size() + 1;
-  if (succeeded(driver.coredumpSetGlobal(cu::dumpPipe, pipe.data(), &size)))
-    driver.coredumpSetGlobal(cu::dumpOnRequest, &on, &(size = sizeof on));
-}
-
 }  // namespace
 
 DriverStage driverStage() noexcept {
@@ -71,7 +63,17 @@ OwnDumps::OwnDumps(const cu::Api& driver, const std::string& job, bool keepsDump
       .save(directory());
   if (!enableDumps(driver, file_, !users.areOn))
     throw std::runtime_error("this driver cannot turn dumps on, which takes one for CUDA 12.1 or later");
-  if (variable("CUDA_COREDUMP_PIPE").empty()) allowRequests(driver, directory() + requestPipeName);
+}
+
+/// The driver makes a named pipe anew for each context, and fails the context if it cannot. So it gets one that no
+/// file system has to support, and that nobody can remove.
+void OwnDumps::allowRequests(const cu::Api& driver) const {
+  std::string path = requests_.path();
+  if (path.empty() || !variable("CUDA_COREDUMP_PIPE").empty()) return;
+  bool on = true;
+  std::size_t size = path.size() + 1;
+  if (succeeded(driver.coredumpSetGlobal(cu::dumpPipe, path.data(), &size)))
+    driver.coredumpSetGlobal(cu::dumpOnRequest, &on, &(size = sizeof on));
 }
 
 bool OwnDumps::dumpRunningKernels(Microseconds patience) const {
@@ -135,12 +137,6 @@ void OwnDumps::moveOn() noexcept {
   ifMemoryAllows([&] {
     renameFile(dump->path, directory() + "/" + std::to_string(number) + dump->path.substr(dump->path.rfind(".core")));
   });
-}
-
-bool OwnDumps::request() const noexcept {
-  bool isRequested = false;
-  ifMemoryAllows([&] { isRequested = writeToPipe(directory() + requestPipeName); });
-  return isRequested;
 }
 
 bool isDumpWriterLoaded() noexcept { return isModuleLoaded("libcudadebugger"); }

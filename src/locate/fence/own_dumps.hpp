@@ -11,6 +11,7 @@
 #include "evidence/driver_api.hpp"
 #include "locate/dump/dump_directory.hpp"
 #include "locate/fence/fence.hpp"
+#include "platform/optional/request_pipe.hpp"
 
 GPUCHECK_DETAIL_BEGIN
 
@@ -39,6 +40,8 @@ class OwnDumps final : public DumpSigns {
   /// Gives the lock up, so that the directory can be cleared.
   void leave() noexcept { const FileLock released = std::move(directory_.lock); }
 
+  /// For before the first context, and only if the guard will answer the driver's mkfifo of the pipe.
+  void allowRequests(const cu::Api& driver) const;
   /// Requests a dump that is no fault's, and puts it aside. Returns false if there will be none.
   [[nodiscard]] bool dumpRunningKernels(Microseconds patience) const;
 
@@ -46,12 +49,13 @@ class OwnDumps final : public DumpSigns {
   [[nodiscard]] bool isToCome() const noexcept override;
   [[nodiscard]] int faultCode() const noexcept override;
   void moveOn() noexcept override;
-  [[nodiscard]] bool request() const noexcept override;
+  [[nodiscard]] bool request() const noexcept override { return requests_.send(); }
 
  private:
   [[nodiscard]] std::optional<DatedFile> newDump() const noexcept;
 
   LockedDirectory directory_;
+  RequestPipe requests_;
   std::string file_;
   std::string pattern_;
   bool isPrivate_ = true;

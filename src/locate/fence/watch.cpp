@@ -12,6 +12,7 @@
 GPUCHECK_DETAIL_BEGIN
 
 std::atomic<FaultWatch*> faultWatch{nullptr};
+std::atomic<bool> answersMkfifo{false};
 thread_local bool isInFence = false;
 
 namespace {
@@ -27,9 +28,15 @@ bool tellClient() noexcept {
   return sawUncheckedFault;
 }
 
+/// It calls neither the driver nor malloc.
+bool hasSignOfFault() noexcept {
+  const FaultWatch* watch = faultWatch;
+  return watch != nullptr && (watch->pageFaults.any() || isDumpWriterLoaded());
+}
+
 void beforeAbort() noexcept {
   const auto wait = [] { withFence([](Fence& fence) { return fence.drain(); }); };
-  if (!runWithin(3 * oneSecond, wait) && isDumpWriterLoaded()) runWithin(35 * oneSecond, wait);
+  if (!runWithin(3 * oneSecond, wait) && hasSignOfFault()) runWithin(35 * oneSecond, wait);
   tellClient();
 }
 
@@ -84,8 +91,10 @@ void startWatch() noexcept {
   if (!lock.held() || startedProcess == processId() || driverStage() == DriverStage::notStarted) return;
   startedProcess = processId();
   try {
-    faultWatch = watchFor(*client);
-    if (faultWatch == nullptr) return;
+    FaultWatch* const watch = watchFor(*client);
+    if (watch == nullptr) return;
+    if (answersMkfifo) ifMemoryAllows([&] { watch->dumps.allowRequests(watch->driver); });
+    faultWatch = watch;
     beforeStopSignals<beforeStop>();
     stopping().locatorsPart = beforeWatchedStop;
   } catch (const std::exception& error) {
@@ -109,9 +118,8 @@ void awaitOwnDump() noexcept {
 bool beforeSuddenEnd() noexcept {
   // The driver notices a fault a few milliseconds late, or some tens beside other processes. A healthy process only
   // sleeps that long, and calls neither the driver nor malloc, whose locks a signal may have interrupted.
-  const FaultWatch* watch = faultWatch;
-  if (watch == nullptr || startedProcess != processId()) return false;
-  if (!waitUntil([=] { return watch->pageFaults.any() || isDumpWriterLoaded(); }, 50 * millisecond)) return false;
+  if (faultWatch == nullptr || startedProcess != processId()) return false;
+  if (!waitUntil(hasSignOfFault, 50 * millisecond)) return false;
   runWithin(35 * oneSecond, [] {
     withFence([](Fence& fence) { return fence.look(); });
     awaitOwnDump();  // this thread knows only the primary contexts

@@ -27,6 +27,8 @@ struct FaultWatch {
 
 /// Null while this process's dumps are off. A forked child starts without one.
 extern std::atomic<FaultWatch*> faultWatch;
+/// Whether the guard has taken the driver's mkfifo over.
+extern std::atomic<bool> answersMkfifo;
 /// The fence's own calls to the driver come through the guard too.
 extern thread_local bool isInFence;
 

@@ -122,14 +122,6 @@ void writeFile(const std::string& path, const std::string& text) noexcept {
   if (file) std::fputs(text.c_str(), file.get());
 }
 
-bool writeToPipe(const std::string& path) noexcept {
-  const int pipe = open(path.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC);
-  if (pipe < 0) return false;
-  const bool isWritten = write(pipe, "1", 1) == 1;
-  close(pipe);
-  return isWritten;
-}
-
 void renameFile(const std::string& from, const std::string& to) noexcept { std::rename(from.c_str(), to.c_str()); }
 
 void removePath(const std::string& path) noexcept { std::remove(path.c_str()); }

@@ -75,8 +75,6 @@ bool isOpenInProcess(const std::string& path);
 
 /// Replaces a file's contents. The file is made if it is not there.
 void writeFile(const std::string& path, const std::string& text) noexcept;
-/// Returns false unless it is a named pipe that has a reader.
-bool writeToPipe(const std::string& path) noexcept;
 void renameFile(const std::string& from, const std::string& to) noexcept;
 /// Removes a file, or a directory that is empty.
 void removePath(const std::string& path) noexcept;
