@@ -48,7 +48,9 @@ def test_every_way_of_waiting_meets_the_fault_and_the_programs_status_stands(wai
     [
         ("import", {"FAKE_LATE_MS": "500"}),
         ("import", {"FAKE_LOST": "1"}),
-        ("import", {"FAKE_FAULT": "held", "FAKE_HELD_MS": "500"}),
+        ("import", {"FAKE_FAULT": "trap", "FAKE_HELD_MS": "500"}),
+        ("import", {"FAKE_FAULT": "load", "FAKE_LOST": "1"}),
+        ("import", {"FAKE_FAULT": "trap", "FAKE_LOST": "1"}),
         ("with-surface", {"FAKE_FAULT": "surface", "FAKE_LATE_MS": "500"}),
         ("with-surface", {"FAKE_FAULT": "surface", "FAKE_LOST": "1"}),
         ("import", {"FAKE_FAULT": "surface", "FAKE_LATE_MS": "500", "FAKE_NO_BARRIER": "1"}),

@@ -12,7 +12,7 @@
 //   FAKE_STATUS      700; what a fault is returned as
 //   FAKE_HELD_MS     10; how long the fault is still held back after its dump
 //   FAKE_LATE_MS     1; how long the context is stopped before its dump begins
-//   FAKE_FAULT       store, which is a page fault; surface, which is none; or held, whose kernel ends after the dump
+//   FAKE_FAULT       store or load, which are page faults; or surface or trap. A load or a trap ends after its dump.
 //   FAKE_LOST        if set, a fault's dump begins only on request
 //   FAKE_UVM         the file that stands for /dev/nvidia-uvm
 //   FAKE_EARLY       if set, a fault is returned before its dump has begun, and the dump is written slowly
@@ -124,12 +124,13 @@ void fault() {
   stage = setting("FAKE_EARLY", 0) != 0 ? Stage::dead : Stage::faultHeld;
   const std::string kind = text("FAKE_FAULT", "store");
   standInModule()->faultedSession = static_cast<std::uint32_t>(contextId);
-  if (kind == "store") standInModule()->notePageFault(1);
+  if (kind == "store" || kind == "load") standInModule()->notePageFault(1);
   pause(3);
-  if (setting("FAKE_LOST", 0) != 0) return;
-  dumpThreadIsBusy = true;
-  std::thread(writeDump).detach();
-  while (kind == "held" && stage == Stage::faultHeld) pause(1);
+  if (setting("FAKE_LOST", 0) == 0) {
+    dumpThreadIsBusy = true;
+    std::thread(writeDump).detach();
+  }
+  while ((kind == "load" || kind == "trap") && stage == Stage::faultHeld) pause(1);
 }
 
 std::string requestPipe;

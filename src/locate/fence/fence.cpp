@@ -69,6 +69,11 @@ bool Fence::mayHaveFaulted() noexcept {
   return isDumpDue() || dumpWasAwaited_;
 }
 
+bool Fence::hasOneDevice() const noexcept {
+  int count = 0;
+  return succeeded(driver_.deviceGetCount(&count)) && count == 1;
+}
+
 void Fence::forgetSigns() noexcept {
   pageFaults_.forget();
   smErrors_.forget();
@@ -77,8 +82,7 @@ void Fence::forgetSigns() noexcept {
 /// A fault ends every context on its GPU. So with one GPU, a dump that shows a fault fails this wait in any case.
 template <class FaultOf>
 int Fence::awaitHeldFault(FaultOf faultOf) noexcept {
-  int devices = 0;
-  const bool isCertain = dumpedFault_ != 0 && succeeded(driver_.deviceGetCount(&devices)) && devices == 1;
+  const bool isCertain = dumpedFault_ != 0 && hasOneDevice();
   for (const Microseconds since = heldSince_;; sleepFor(500)) {
     if (const int fault = faultOf()) {
       faultSeenAt_ = steadyTime();
@@ -126,6 +130,15 @@ void Fence::recoverLostFault() noexcept {
   forgetSigns();
 }
 
+void Fence::lookOutForLostFaults() noexcept {
+  const auto isOnItsWay = [this] { return !isDumpDue() || dump_.hasBegun(); };
+  for (;;) {
+    sleepFor(timings_.lost);
+    smErrors_.ask(steadyTime());
+    if (!waitUntil(isOnItsWay, timings_.lost, 10 * millisecond)) recoverLostFault();
+  }
+}
+
 int Fence::afterWait(cu::CUcontext context) noexcept { return mayHaveFaulted() ? awaitFaultIn(context) : 0; }
 
 int Fence::afterStreamWait(cu::CUstream stream) noexcept {
@@ -139,6 +152,7 @@ int Fence::afterStreamWait(cu::CUstream stream) noexcept {
 /// The driver does not tell an event's context.
 int Fence::afterEventWait(cu::CUevent event) noexcept {
   if (!mayHaveFaulted()) return 0;
+  if (hasOneDevice() && currentContext(driver_) != nullptr) return awaitFaultIn(nullptr);
   const RelaxedCapture relaxed(driver_);
   return awaitFault([&] { return faultCodeIn(driver_.eventQuery(event)); });
 }

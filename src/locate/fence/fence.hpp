@@ -60,6 +60,9 @@ class Fence {
   int afterStreamWait(cu::CUstream stream) noexcept;
   int afterEventWait(cu::CUevent event) noexcept;
 
+  /// For a thread of its own. Work that is queued behind a lost fault keeps the program's waits inside the driver.
+  [[noreturn]] void lookOutForLostFaults() noexcept;
+
   /// Waits for the work of each context, and then for any dump.
   int drain() noexcept;
   /// Waits for a dump that has begun or is about to, and for no kernel.
@@ -86,6 +89,7 @@ class Fence {
   template <class FaultOf>
   int awaitHeldFault(FaultOf faultOf) noexcept;
   void awaitKernels() noexcept;
+  [[nodiscard]] bool hasOneDevice() const noexcept;
   void finishDump() noexcept;
   [[nodiscard]] bool isDumpOver() const noexcept;
 

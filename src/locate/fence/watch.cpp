@@ -95,6 +95,7 @@ void startWatch() noexcept {
     if (watch == nullptr) return;
     if (answersMkfifo) ifMemoryAllows([&] { watch->dumps.allowRequests(watch->driver); });
     faultWatch = watch;
+    runAside([watch] { isInFence = true, watch->fence.lookOutForLostFaults(); });
     beforeStopSignals<beforeStop>();
     stopping().locatorsPart = beforeWatchedStop;
   } catch (const std::exception& error) {
