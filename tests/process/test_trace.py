@@ -145,6 +145,11 @@ def test_a_blocking_launch_has_the_arguments_whose_types_give_their_sizes(traced
     assert "pack<<<4, (16,16,1)>>>(...)" in traced("blocking-struct", CUDA_LAUNCH_BLOCKING="1").stderr
 
 
+def test_a_launch_that_was_captured_just_before_a_fault_is_no_suspect(traced):
+    text = traced("captured").stderr
+    assert ("scale<<<" in text, "shift<<<" in text) == (True, False), text
+
+
 @pytest.mark.parametrize(("earlier", "label"), [([], "launch"), (["The context is dead"], "queued")])
 def test_a_blocking_launch_is_singled_out_only_if_it_found_the_context_sound(traced, earlier, label):
     log = "|".join([*earlier, "Returning 700 (NAME) from cuLaunchKernel"])

@@ -93,6 +93,17 @@ void crash() {
   GPUCHECK_WARN(cudaDeviceSynchronize());
 }
 
+/// The fault comes after a launch has succeeded, and before the trace can ask whether it was captured.
+void faultDuringCapture() {
+  void* stream = nullptr;
+  cudaStreamCreate(&stream);
+  scale(allocate(64));
+  cudaStreamBeginCapture(stream, 0);
+  standIn()->faultsAtCaptureQuery = true;
+  shift(nullptr, stream);
+  crash();
+}
+
 void useAfterFree() {
   char* data = allocate(4096);
   char* kept = allocate(4096);
@@ -270,6 +281,7 @@ extern "C" int play(const char* name) try {
       {"null", [] { shift(allocate(64)), cudaDeviceSynchronize(), scale(nullptr), crash(); }},
       {"host", [] { scale(host.data()), shift(allocate(64)), crash(); }},
       {"freed", useAfterFree},
+      {"captured", faultDuringCapture},
       {"taken-over", [] { scale(takenOverByTheHost()), crash(); }},
       {"taken-over-later", [] { takenOverByTheHost(true), shift(nullptr), crash(); }},
       {"taken-over-free", [] { GPUCHECK_WARN(cudaFree(takenOverByTheHost())); }},

@@ -270,6 +270,8 @@ int cuThreadExchangeStreamCaptureMode(int*) { return 0; }
 int cuStreamCreateWithPriority(void** stream, unsigned, int) { return *stream = &context, health(); }
 int cuSurfObjectCreate(unsigned long long* surface, const void*) { return *surface = 1, health(); }
 int cuStreamGetCaptureInfo_v2(void* stream, int* status, unsigned long long* id) {
+  if (state.faultsAtCaptureQuery.exchange(false)) stage = Stage::dead;
+  if (health() != 0) return health();
   const unsigned long long capture =
       state.captureOfStream != nullptr ? state.captureOfStream(stream) : static_cast<unsigned>(state.isCapturing);
   if (id != nullptr) *id = capture;

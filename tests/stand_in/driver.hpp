@@ -9,6 +9,7 @@ struct StandIn {
   std::atomic<int> eventsRecorded{0};
   std::atomic<int> compilations{0};
   std::atomic<bool> isCapturing{false};
+  std::atomic<bool> faultsAtCaptureQuery{false};
   std::atomic<bool> kernelRuns{false};     // a wait for the context lasts until this is cleared, or for 20 s
   std::atomic<bool> isLocked{false};       // so does a question about a pointer or a stream
   std::atomic<void*> idleStream{nullptr};  // a stream that is done even while a kernel runs

@@ -43,8 +43,9 @@ __attribute__((noinline)) bool addToCapture(const Destination& destination, cons
   const SpinLock::Held held(captures.lock);
   for (auto& [capture, captured] : captures.all) {
     const bool isStray = destination.capture == 0 && destination.queue == 0;  // any capture may have taken it
-    const bool isOwn =
-        capture.id != 0 ? capture.id == destination.capture : capture.queue != 0 && capture.queue == destination.queue;
+    const bool isOwn = capture.id != 0 && destination.isCaptureKnown
+                           ? capture.id == destination.capture
+                           : capture.queue != 0 && capture.queue == destination.queue;
     if (isStray || (isOwn && captured.items.size() == mostCaptured)) captured.isIncomplete = true;
     if (!isOwn) continue;
     if (captured.items.size() < mostCaptured) captured.items.push_back(work);

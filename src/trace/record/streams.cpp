@@ -53,6 +53,18 @@ Word askQueue(Word stream) {
   return driver != nullptr && succeeded(driver->streamGetId(pointerIn(stream), &id)) ? madeQueue | id << 1U : 0;
 }
 
+__attribute__((noinline)) Destination withCapture(Destination destination, Word stream) {
+  const Driver* driver = driverNow();
+  cu::CUstreamCaptureStatus status = cu::noCapture;
+  std::uint64_t id = 0;
+  // The legacy stream is never captured, and asking about it during a capture is an error.
+  if (stream >= perThreadStream && driver != nullptr)
+    destination.isCaptureKnown =
+        succeeded(driver->streamGetCaptureId(pointerIn(stream), &status, &id, nullptr, nullptr, nullptr));
+  destination.capture = status != cu::noCapture ? id + 1 : 0;
+  return destination;
+}
+
 /// The queue is 0 unless the stream is a default one, or traced code made it.
 Destination knownDestinationOf(Word stream, bool mayBeCaptured) {
   const KnownStream& known = knownStreams[hashOf(stream, streamBits)];
@@ -63,8 +75,7 @@ Destination knownDestinationOf(Word stream, bool mayBeCaptured) {
   } else if (known.stream.load(std::memory_order_acquire) == stream) {
     found = {known.queue.load(std::memory_order_relaxed), known.context.load(std::memory_order_relaxed)};
   }
-  if (rarely(mayBeCaptured) && found.queue != 0) found.capture = captureOf(stream);
-  return found;
+  return rarely(mayBeCaptured) && found.queue != 0 ? withCapture(found, stream) : found;
 }
 
 __attribute__((noinline)) Destination askDestination(Word stream) {
@@ -96,15 +107,7 @@ Destination presumedDestinationOf(Word stream, bool mayBeCaptured) {
   return known.queue != 0 ? known : Destination{0, contextNow()};
 }
 
-__attribute__((noinline)) std::uint64_t captureOf(Word stream) {
-  const Driver* driver = driverNow();
-  cu::CUstreamCaptureStatus status = cu::noCapture;
-  std::uint64_t id = 0;
-  // The legacy stream is never captured, and asking about it during a capture is an error.
-  if (stream >= perThreadStream && driver != nullptr)
-    driver->streamGetCaptureId(pointerIn(stream), &status, &id, nullptr, nullptr, nullptr);
-  return status != cu::noCapture ? id + 1 : 0;
-}
+std::uint64_t captureOf(Word stream) { return withCapture({}, stream).capture; }
 
 Word queueNow(Word stream) {
   if (isDefault(stream)) return defaultQueue(stream, contextNow());

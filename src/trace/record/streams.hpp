@@ -25,7 +25,8 @@ void* contextNow();
 struct Destination {
   Word queue = 0;
   void* context = nullptr;
-  std::uint64_t capture = 0;  // unless this is 0, the work goes into a graph instead
+  std::uint64_t capture = 0;   // unless this is 0, the work goes into a graph instead
+  bool isCaptureKnown = true;  // the driver does not tell once a fault has come
 };
 
 /// Whether work in the legacy default stream is known to wait for this queue.
