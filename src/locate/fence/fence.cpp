@@ -117,7 +117,7 @@ int Fence::awaitFaultIn(cu::CUcontext context) noexcept {
   return inContext(driver_, context, [&] { return awaitFault(faultOfContext); });
 }
 
-/// Driver 580 can lose a fault that comes while it recovers from another process's. A dump on request finds it again.
+/// Driver 580 can lose a fault that comes beside another process's. A dump on request finds it again.
 void Fence::recoverLostFault() noexcept {
   const TimedLock lock(finishing_, timings_.dump);
   smErrors_.ask(steadyTime());
