@@ -77,8 +77,7 @@ std::atomic<bool> dumpsAreOn{false};
 std::string dumpFile = "core_%t_%h_%p.nvcudmp";
 
 std::string dumpPath() {
-  const char* chosen = std::getenv("CUDA_COREDUMP_FILE");
-  std::string path = chosen != nullptr ? chosen : dumpFile;
+  std::string path = text("CUDA_COREDUMP_FILE", dumpFile.c_str());
   std::string host(256, '\0');
   gethostname(host.data(), host.size() - 1);
   const std::pair<const char*, std::string> fields[] = {
@@ -87,8 +86,7 @@ std::string dumpPath() {
       {"%t", std::to_string(std::time(nullptr))}};  // NOLINT(readability-redundant-string-cstr)
   for (const auto& [field, value] : fields)
     if (const auto at = path.find(field); at != std::string::npos) path.replace(at, 2, value);
-  const char* suffix = std::getenv("FAKE_SUFFIX");
-  return suffix != nullptr ? path + suffix : path;
+  return path + text("FAKE_SUFFIX", "");
 }
 
 void pause(int ms) { std::this_thread::sleep_for(std::chrono::milliseconds(ms)); }
@@ -223,7 +221,7 @@ int cuLogsCurrent(unsigned* position, unsigned) { return *position = 0, 0; }
 int cuLogsDumpToMemory(unsigned*, char* buffer, size_t* size, unsigned) {
   if (setting("FAKE_VERSION", 13000) < 12090) return notSupported;
   const auto now = std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
-  std::istringstream lines(std::getenv("FAKE_LOG") != nullptr ? std::getenv("FAKE_LOG") : "");
+  std::istringstream lines(text("FAKE_LOG", ""));
   size_t used = 0;
   for (std::string line; std::getline(lines, line, '|');)
     used +=

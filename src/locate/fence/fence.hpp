@@ -14,8 +14,8 @@
 GPUCHECK_DETAIL_BEGIN
 
 struct FenceTimings {
-  /// How long it counts that no dump had begun, or that no SM had an error. On an H200, a kernel ends at least 40 ms
-  /// after the first of these has changed, and at least 2.8 ms after it has faulted.
+  /// How long it counts that no dump had begun, or that no SM had an error. On an H200, a kernel ends some 40 ms or
+  /// more after the first of these has changed, and at least 2.8 ms after it has faulted.
   Microseconds answerLasts = 1500;
   /// From a fault until it is taken as lost, if its dump has not begun. That usually takes a few milliseconds.
   Microseconds lost = 3 * oneSecond;
@@ -93,7 +93,7 @@ class Fence {
   void finishDump() noexcept;
   [[nodiscard]] bool isDumpOver() const noexcept;
 
-  cu::Api driver_;
+  const cu::Api& driver_;
   PageFaults& pageFaults_;
   SmErrors& smErrors_;
   DumpSigns& dump_;

@@ -46,7 +46,7 @@ class SmErrors {
   bool control(const Session& session, std::uint32_t command, Parameters& parameters) const noexcept;
   [[nodiscard]] bool hasError(const Session& session) const noexcept;
 
-  cu::Api driver_;
+  const cu::Api& driver_;
   Ioctl ioctl_;
   std::uint32_t fewestSms_ = UINT32_MAX;
   std::atomic<bool> areNeeded_;

@@ -110,11 +110,17 @@ bool isBeingDebugged() {
   return contains(status, "TracerPid:") && !contains(status, "TracerPid:\t0\n");
 }
 
+std::vector<OpenFile> openFiles() {
+  std::vector<OpenFile> files;
+  for (const std::string& name : namesIn("/proc/self/fd"))
+    if (isDigit(name.front())) files.push_back({std::stoi(name), absolutePath("/proc/self/fd/" + name)});
+  return files;
+}
+
 bool isOpenInProcess(const std::string& path) {
-  const std::vector<std::string> open = namesIn("/proc/self/fd");
+  const std::vector<OpenFile> open = openFiles();
   const std::string wanted = absolutePath(path);
-  return std::any_of(open.begin(), open.end(),
-                     [&](const std::string& name) { return absolutePath("/proc/self/fd/" + name) == wanted; });
+  return std::any_of(open.begin(), open.end(), [&](const OpenFile& file) { return file.path == wanted; });
 }
 
 void writeFile(const std::string& path, const std::string& text) noexcept {

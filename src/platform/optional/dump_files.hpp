@@ -71,6 +71,13 @@ std::vector<DatedFile> filesMatching(const std::string& pattern, Microseconds si
 std::string literalPattern(std::string_view text);
 
 bool isBeingDebugged();
+
+struct OpenFile {
+  int descriptor;
+  std::string path;
+};
+
+std::vector<OpenFile> openFiles();
 bool isOpenInProcess(const std::string& path);
 
 /// Replaces a file's contents. The file is made if it is not there.

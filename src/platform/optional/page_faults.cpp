@@ -11,7 +11,6 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "platform/files.hpp"
 #include "platform/optional/dump_files.hpp"
 #include "support/text.hpp"
 
@@ -41,13 +40,12 @@ PageFaults::PageFaults(Ioctl ioctl) : PageFaults() {
   queue_ = static_cast<Queue*>(memory);
 
   std::string reason = "this driver has no nvidia-uvm module";
-  for (const std::string& name : namesIn("/proc/self/fd")) {
-    const std::string device = absolutePath("/proc/self/fd/" + name);
-    if (!endsWith(device, "/nvidia-uvm")) continue;
-    const std::string tools = device + "-tools";
+  for (const OpenFile& device : openFiles()) {
+    if (!endsWith(device.path, "/nvidia-uvm")) continue;
+    const std::string tools = device.path + "-tools";
     if (descriptor_ < 0) descriptor_ = open(tools.c_str(), O_RDWR | O_CLOEXEC);
     const char* problem = descriptor_ < 0 ? std::strerror(errno) : "it does not tell of faults";
-    if (descriptor_ >= 0 && subscribe(ioctl, std::stoi(name))) return;
+    if (descriptor_ >= 0 && subscribe(ioctl, device.descriptor)) return;
     reason = std::string(tools).append(": ").append(problem);
   }
   throw std::runtime_error(reason + "; without that, a wait could succeed after a fault");
