@@ -90,7 +90,7 @@ def test_no_wait_passes_when_processes_fault_together(_):
 
 @pytest.mark.parametrize("_", range((RUNS + 9) // 10))
 def test_nor_does_one_beside_processes_that_keep_faulting(_):
-    # Here the driver loses a fault now and then. Each of these kernels ends all the same, so no process hangs.
+    # Here the driver loses a fault now and then.
     ways = ["wrapper", "copy", "event", "polling", "surface", "unchecked", "harmless"] * 10
     with ThreadPoolExecutor(7) as pool:
         results = pool.map(lambda way: run(built("LOCATE"), "--", built("LATE_FAULTS"), way, timeout=60), ways)
