@@ -30,15 +30,18 @@ __global__ void axpy(const float* x, float* y) {
   y[i] += 0.5F * x[i];
 }
 
+/// Unsigned, since another process's fault sets the clock back.
+__device__ unsigned long long cyclesSince(long long start) { return clock64() - start; }
+
 __global__ void spin(long long cycles) {
-  for (const long long start = clock64(); clock64() - start < cycles;) continue;
+  for (const long long start = clock64(); cyclesSince(start) < cycles;) continue;
 }
 
 __global__ void store(float* data, long at) { data[at] = 1; }
 
 __global__ void faultOnFullGpu(float* data, long at) {
   const long long cycles = blockIdx.x == 7 ? 20'000'000 : 2'000'000'000;
-  for (const long long start = clock64(); clock64() - start < cycles;) __threadfence();
+  for (const long long start = clock64(); cyclesSince(start) < cycles;) __threadfence();
   data[0] = data[at];
 }
 

@@ -6,13 +6,16 @@
 #include <string>
 #include <thread>
 
+#include "../gpu_time.hpp"
+
 struct Exchange {
   int question;
   int answer;
 };
 
 __global__ void awaitHost(volatile Exchange* exchange) {
-  for (const long long start = clock64(); exchange->question == 0 && clock64() - start < 10'000'000'000;) continue;
+  for (const long long start = GPU_NANOSECONDS(); exchange->question == 0 && GPU_NANOSECONDS() - start < 5'000'000'000;)
+    continue;
   exchange->answer = exchange->question;
 }
 

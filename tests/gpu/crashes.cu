@@ -10,6 +10,8 @@
 #include <string>
 #include <thread>
 
+#include "../gpu_time.hpp"
+
 #ifdef GPUCHECK_WITH_LOCATE
 #include <gpucheck/locate.hpp>
 #endif
@@ -75,10 +77,10 @@ __global__ void bounded(unsigned limit) {
 __host__ __device__ void checkAnywhere(cudaError_t status) { GPUCHECK(status); }
 __global__ void checks(cudaError_t status) { checkAnywhere(status); }
 
-__global__ void healthy(long long cycles) {
-  GPUCHECK_ASSERT(cycles >= 0);
+__global__ void healthy(long long duration) {
+  GPUCHECK_ASSERT(duration >= 0);
   GPUCHECK_ASSERT(blockDim.x == 1, "100% single-threaded");
-  for (const long long start = clock64(); clock64() - start < cycles;) __threadfence();
+  for (const long long start = GPU_NANOSECONDS(); GPU_NANOSECONDS() - start < duration;) __threadfence();
 }
 
 namespace {
@@ -102,7 +104,7 @@ void waitBesideOtherWork() {
   auto* const busy = gpucheck::resultOf<cudaStream_t>(create);
   auto* const idle = gpucheck::resultOf<cudaStream_t>(create);
   auto* const captured = gpucheck::resultOf<cudaStream_t>(create);
-  GPUCHECK_LAUNCH(healthy<<<1, 1, 0, busy>>>(1'000'000'000));
+  GPUCHECK_LAUNCH(healthy<<<1, 1, 0, busy>>>(500'000'000));
   GPUCHECK(cudaStreamBeginCapture(captured, cudaStreamCaptureModeGlobal));
   std::thread([&] {
     usleep(5000);

@@ -13,6 +13,8 @@
 #include <thread>
 #include <vector>
 
+#include "../gpu_time.hpp"
+
 __global__ void answer(float* out, long at) {
   out[at] = 42;  // fault: answer
 }
@@ -25,8 +27,8 @@ __global__ void paint(cudaSurfaceObject_t surface, int at) { surf1Dwrite(1, surf
 
 __global__ void prefetch(const float* data) { asm volatile("prefetch.global.L2 [%0];" : : "l"(data)); }
 
-__global__ void spin(long long cycles) {
-  for (const long long start = clock64(); clock64() - start < cycles;) __threadfence();
+__global__ void spin(long long duration) {
+  for (const long long start = GPU_NANOSECONDS(); GPU_NANOSECONDS() - start < duration;) __threadfence();
 }
 
 namespace {
@@ -103,7 +105,7 @@ int believeOrNot(const std::string& way) {
   for (int i = 0; i < 20; ++i) GPUCHECK_ASSERT(job.step(0) && *job.result >= 42);
   for (int i = 0; way == "busy" && i < 32; ++i) {
     auto* const other = newStream();
-    for (int k = 0; k < 2; ++k) spin<<<1, 1, 0, other>>>(17'000'000);
+    for (int k = 0; k < 2; ++k) spin<<<1, 1, 0, other>>>(8'500'000);
   }
   if (way == "together") {
     std::fputs("ready\n", stdout);
@@ -172,7 +174,7 @@ void releaseBesideOtherWork() {
   auto* const busy = newStream();
   auto* const captured = newStream();
   cudaGraph_t graph = nullptr;
-  spin<<<1, 1, 0, busy>>>(1'000'000'000);
+  spin<<<1, 1, 0, busy>>>(500'000'000);
   GPUCHECK(cudaStreamBeginCapture(captured, cudaStreamCaptureModeGlobal));
   retainAndRelease();
   std::thread(retainAndRelease).join();
@@ -188,7 +190,7 @@ void takeHarmlessPageFaults() {
   GPUCHECK(cudaMallocManaged(&managed, sizeof *managed));
   for (int i = 0; i < 10; ++i) {
     *managed = 0;
-    spin<<<1, 1, 0, busy>>>(10'000'000);
+    spin<<<1, 1, 0, busy>>>(5'000'000);
     prefetch<<<1, 1, 0, job.stream>>>(job.data + far);
     answer<<<1, 1, 0, job.stream>>>(managed, 0);
     GPUCHECK_ASSERT(job.step(0) && *managed == 42);

@@ -2,6 +2,7 @@
 #define GPUCHECK_ACTION_FOR_CUDA_RT_CALL warn
 #include <gpucheck/compat.h>
 
+#include "../gpu_time.hpp"
 #include "scenario.hpp"
 
 static __global__ void mark(float* data) { data[0] = 42; }
@@ -22,8 +23,8 @@ static __global__ void hungry(volatile float* data) {
   for (int i = 0; i < 150; ++i) data[i] = values[149 - i];
 }
 
-static __global__ void spin(long long cycles) {
-  for (const long long start = clock64(); clock64() - start < cycles;) __threadfence();
+static __global__ void spin(long long duration) {
+  for (const long long start = GPU_NANOSECONDS(); GPU_NANOSECONDS() - start < duration;) __threadfence();
 }
 
 GPU_CASE(launchLimits) {
@@ -52,7 +53,7 @@ GPU_CASE(launchLimits) {
 
 GPU_CASE(dropInLaunchNames) {
   float* data = allocate();
-  CUDA_CALL_KERNEL_AND_WAIT(spin<<<1, 1>>>(100'000'000));
+  CUDA_CALL_KERNEL_AND_WAIT(spin<<<1, 1>>>(50'000'000));
   CHECK(cudaStreamQuery(nullptr) == cudaSuccess);
   expect(thrownBy([&] { CUDA_CALL_KERNEL_AND_WAIT(mark<<<0, 1>>>(data)); }), Cause::launchConfig, {"must be nonzero"});
   mark<<<0, 1>>>(data);
@@ -106,7 +107,7 @@ GPU_CASE(dropInThatGoesOnLeavesItsErrorPending) {
 
 GPU_CASE(toleratedStatusesLeaveNothingPending) {
   float* data = allocate();
-  GPUCHECK_LAUNCH(spin<<<1, 1>>>(400'000'000));
+  GPUCHECK_LAUNCH(spin<<<1, 1>>>(200'000'000));
   CHECK(GPUCHECK(gpucheck::tolerate(cudaStreamQuery(nullptr), cudaErrorNotReady)) == cudaErrorNotReady);
   // Diagnosing a failure does not wait for the kernel either.
   GPUCHECK_WARN(cublasSetStream(nullptr, nullptr));

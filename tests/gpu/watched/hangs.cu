@@ -5,13 +5,14 @@
 #include <mutex>
 #include <thread>
 
+#include "../../gpu_time.hpp"
 #include "../mistakes/mistake.hpp"
 
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr long long patience = 6'000'000'000;  // in cycles, which is 3 or 4 s
+constexpr long long patience = 3'200'000'000;  // in nanoseconds
 
 /// The test sends its signal a moment after this.
 void announce() {
@@ -23,8 +24,8 @@ int* zeroOnDevice() { return onDevice(std::vector<int>(1)); }
 
 }  // namespace
 
-__global__ void awaitFlag(const volatile int* flag, long long cycles) {
-  for (const long long start = clock64(); *flag == 0 && clock64() - start < cycles;) {
+__global__ void awaitFlag(const volatile int* flag, long long duration) {
+  for (const long long start = GPU_NANOSECONDS(); *flag == 0 && GPU_NANOSECONDS() - start < duration;) {
   }
 }
 
@@ -32,9 +33,9 @@ __global__ void raiseFlag(int* flag) { *flag = 1; }
 
 // raymondyfei/lbfgsb-gpu#12
 __global__ void meetAtBarrier(int* arrived, int columns) {
-  const long long start = clock64();
+  const long long start = GPU_NANOSECONDS();
   if (threadIdx.x < columns) {
-    while (atomicAdd(arrived, 0) == 0 && clock64() - start < patience) __nanosleep(1000);  // spin
+    while (atomicAdd(arrived, 0) == 0 && GPU_NANOSECONDS() - start < patience) __nanosleep(1000);  // spin
   }
   __syncthreads();  // barrier
   arrived[0] = 1;
@@ -47,10 +48,10 @@ MISTAKE(barrierInBranch) {
 
 // NVIDIA/cub#369
 __global__ void meetInGrid(unsigned* arrived) {
-  const long long start = clock64();
+  const long long start = GPU_NANOSECONDS();
   if (threadIdx.x == 0) {
     atomicAdd(arrived, 1);
-    while (atomicAdd(arrived, 0) < gridDim.x && clock64() - start < patience) __nanosleep(1000);
+    while (atomicAdd(arrived, 0) < gridDim.x && GPU_NANOSECONDS() - start < patience) __nanosleep(1000);
     atomicOr(arrived, 1U << 30U);  // once one block has given up, all do
   }
   __syncthreads();
@@ -63,7 +64,8 @@ MISTAKE(gridLargerThanGpu) {
 
 // MFlowCode/MFC#1646
 __global__ void newton(float* root) {
-  for (const long long start = clock64(); !(fabsf(*root * *root + 1) < 1e-6F) && clock64() - start < patience;)
+  for (const long long start = GPU_NANOSECONDS();
+       !(fabsf(*root * *root + 1) < 1e-6F) && GPU_NANOSECONDS() - start < patience;)
     *root -= (*root * *root + 1) / (2 * *root);
 }
 MISTAKE(solverNeverConverges) {
