@@ -9,6 +9,7 @@
 #include <gpucheck/gpucheck.hpp>
 #include <map>
 #include <string>
+#include <thread>
 
 #include "../stand_in/driver.hpp"
 
@@ -50,6 +51,16 @@ void printOwnerOfNext(const char* symbol) {
 void say(int number) {
   std::printf("%d\n", number);
   std::fflush(stdout);
+}
+
+/// In a process that has had a second thread, glibc notices this with its heap locked, and aborts.
+void freeTwice() {
+  std::thread([] { pause(); }).detach();
+  void* const volatile block = std::malloc(4096);
+  void* const volatile next = std::malloc(4096);
+  std::free(block);
+  std::free(block);  // NOLINT(clang-analyzer-unix.Malloc): the mistake under test
+  std::free(next);
 }
 
 /// The child takes the steps up to "parent", and the parent those after it.
@@ -101,6 +112,7 @@ int main(int /*argc*/, char** argv) try {
       {"join", [] { wait(nullptr); }},
       {"outlive-parent", [] { std::getchar(); }},
       {"parent", [] { std::exit(0); }},
+      {"free-twice", freeTwice},
       {"exit-5", [] { std::exit(5); }},
       {"_Exit", [] { std::_Exit(0); }},
       {"term", [] { std::raise(SIGTERM); }},

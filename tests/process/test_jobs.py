@@ -20,10 +20,8 @@ class Job:
         self.temporary, self.work = directory / "tmp", directory / "work"
         self.temporary.mkdir()
         self.work.mkdir()
-        # The locator starts a thread from its signal handlers on purpose, under an alarm. Races are still reported.
-        tsan = os.environ.get("TSAN_OPTIONS", "") + " report_signal_unsafe=0"
         dumps = {"FAKE_DUMP": str(DUMPS / "gather.core"), "NEXT_DUMP": str(DUMPS / "misalign.core")}
-        self.env = stand_in(TMPDIR=str(self.temporary), TSAN_OPTIONS=tsan, **dumps)
+        self.env = stand_in(TMPDIR=str(self.temporary), **dumps)
 
     def command(self, mode, steps, options=()):
         wrapper = [] if mode == "linked" else [built("LOCATE"), *options, "--"]
@@ -88,6 +86,16 @@ def test_a_forked_workers_fault_fails_the_job(job, mode, ending):
 def test_a_fault_is_reported_however_the_process_ends(job, mode, ending, status):
     result = job.run(mode, f"start fault {ending}")
     assert (result.returncode, counts(result), job.left()) == (status, (1, 0), []), result.stderr
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("before", ["", "start", "start fault", "start fault warn"])
+def test_an_abort_from_inside_malloc_ends_the_process(job, mode, before):
+    if os.environ["SANITIZER"] != "none":
+        pytest.skip("the sanitizers' own allocators catch the mistake first")
+    result = job.run(mode, f"{before} free-twice")
+    assert counts(result) == (int("fault" in before), 0), result.stderr
+    assert (result.returncode, "double free" in result.stderr) == (-signal.SIGABRT, True), result.stderr
 
 
 def test_a_program_that_handles_the_signal_and_passes_it_on_goes_on(job):

@@ -13,7 +13,7 @@ FAULT = "$UNLOCATED start fault idle"
 
 class Locator(Case):
     def env(self, dump):
-        return stand_in(TMPDIR=str(self.scratch), FAKE_DUMP=dump, TSAN_OPTIONS=os.environ.get("TSAN_OPTIONS", "") + " report_signal_unsafe=0")
+        return stand_in(TMPDIR=str(self.scratch), FAKE_DUMP=dump)
 
     def located(self, ending, dump="", **env):
         steps = {"exit-0": ["fault"] if dump else [], "exit-5": ["fault", "exit-5"]}.get(ending, ["fault", ending])

@@ -18,9 +18,7 @@ LINE = "at faults.cu:20"
 
 @pytest.fixture
 def env(tmp_path):
-    # The locator starts a thread from its abort handler on purpose, under an alarm. Races are still reported.
-    tsan = os.environ.get("TSAN_OPTIONS", "") + " report_signal_unsafe=0"
-    yield stand_in(FAKE_DUMP=str(DUMP), TMPDIR=str(tmp_path), TSAN_OPTIONS=tsan)
+    yield stand_in(FAKE_DUMP=str(DUMP), TMPDIR=str(tmp_path))
     assert not list(tmp_path.glob("gpucheck-dumps-*"))
 
 

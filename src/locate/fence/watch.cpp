@@ -23,9 +23,8 @@ Mutex starting;
 std::atomic<bool> sawUncheckedFault{false};
 
 /// The steps run on a thread of their own and for a limited time, since the end may have come from inside the driver.
-bool tellClient() noexcept {
+void tellClient() noexcept {
   runWithin(10 * oneSecond, [] { sawUncheckedFault = guardClient.load()->beforeSuddenEnd(); });
-  return sawUncheckedFault;
 }
 
 /// It calls neither the driver nor malloc.
@@ -34,13 +33,15 @@ bool hasSignOfFault() noexcept {
   return watch != nullptr && (watch->pageFaults.any() || isDumpWriterLoaded());
 }
 
-void beforeAbort() noexcept {
-  const auto wait = [] { withFence([](Fence& fence) { return fence.drain(); }); };
-  if (!runWithin(3 * oneSecond, wait) && hasSignOfFault()) runWithin(35 * oneSecond, wait);
+void reportAtSuddenEnd() noexcept {
+  runWithin(35 * oneSecond, [] {
+    withFence([](Fence& fence) { return fence.look(); });
+    awaitOwnDump();  // this thread knows only the primary contexts
+  });
   tellClient();
 }
 
-void beforeStop() noexcept { beforeSuddenEnd(); }
+void beforeSignal() noexcept { beforeSuddenEnd(); }
 
 /// The watch has taken the signal, and calls this from its own thread.
 void beforeWatchedStop(bool isGpuBusy) noexcept {
@@ -48,12 +49,12 @@ void beforeWatchedStop(bool isGpuBusy) noexcept {
   bool isDumped = false;
   if (watch != nullptr && isGpuBusy)
     ifMemoryAllows([&] { isDumped = watch->dumps.dumpRunningKernels(10 * oneSecond); });
-  isDumped ? tellClient() : beforeSuddenEnd();
+  isDumped ? tellClient() : beforeSignal();
 }
 
 FaultWatch* watchFor(const GuardClient& client) {
   const auto inJob = [&](const char* job) {
-    return job != nullptr ? new FaultWatch(job, client.keepsDumps()) : nullptr;
+    return job != nullptr ? new FaultWatch(job, client.keepsDumps(), reportAtSuddenEnd) : nullptr;
   };
   try {
     return inJob(client.jobDirectory());
@@ -66,8 +67,8 @@ FaultWatch* watchFor(const GuardClient& client) {
 
 void armWatch(const GuardClient& client) noexcept {
   if (guardClient.exchange(&client) == nullptr) {
-    stopping();
-    beforeAbortSignal<beforeAbort>();
+    stopping();  // its first call must come before the program has started threads
+    beforeAbortSignal<beforeSignal>();
     atThreadExit([](void*) {
       if (isMainThread()) drainGpu();
     });
@@ -94,9 +95,10 @@ void startWatch() noexcept {
     FaultWatch* const watch = watchFor(*client);
     if (watch == nullptr) return;
     if (answersMkfifo) ifMemoryAllows([&] { watch->dumps.allowRequests(watch->driver); });
+    watch->suddenEnd.start();
     faultWatch = watch;
     runAside([watch] { isInFence = true, watch->fence.lookOutForLostFaults(); });
-    beforeStopSignals<beforeStop>();
+    beforeStopSignals<beforeSignal>();
     stopping().locatorsPart = beforeWatchedStop;
   } catch (const std::exception& error) {
     client->standAside(error.what());
@@ -117,15 +119,12 @@ void awaitOwnDump() noexcept {
 }
 
 bool beforeSuddenEnd() noexcept {
-  // The driver notices a fault a few milliseconds late, or some tens beside other processes. A healthy process only
-  // sleeps that long, and calls neither the driver nor malloc, whose locks a signal may have interrupted.
-  if (faultWatch == nullptr || startedProcess != processId()) return false;
-  if (!waitUntil(hasSignOfFault, 50 * millisecond)) return false;
-  runWithin(35 * oneSecond, [] {
-    withFence([](Fence& fence) { return fence.look(); });
-    awaitOwnDump();  // this thread knows only the primary contexts
-  });
-  return tellClient();
+  // The driver notices a fault a few milliseconds late, or some tens beside other processes. This thread calls neither
+  // the driver nor malloc, whose locks it may hold.
+  FaultWatch* const watch = startedProcess == processId() ? faultWatch.load() : nullptr;
+  if (watch == nullptr || !waitUntil(hasSignOfFault, 50 * millisecond)) return false;
+  watch->suddenEnd.runWithin(50 * oneSecond);
+  return sawUncheckedFault;
 }
 
 GPUCHECK_DETAIL_END

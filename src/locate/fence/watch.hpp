@@ -6,22 +6,25 @@
 #include "locate/fence/fence.hpp"
 #include "locate/fence/guard.hpp"
 #include "locate/fence/own_dumps.hpp"
+#include "platform/optional/standby.hpp"
 
 GPUCHECK_DETAIL_BEGIN
 
 /// It is never destroyed, since static destructors wait for the GPU too.
 struct FaultWatch {
-  FaultWatch(const char* job, bool keepsDumps)
+  FaultWatch(const char* job, bool keepsDumps, void (*atSuddenEnd)() noexcept)
       : pageFaults(driversIoctl()),
         smErrors(driver, driversIoctl()),
         dumps(driver, job, keepsDumps),
-        fence(driver, pageFaults, smErrors, dumps) {}
+        fence(driver, pageFaults, smErrors, dumps),
+        suddenEnd(atSuddenEnd) {}
 
   cu::Api driver = loadedApi();
   PageFaults pageFaults;  // before the dumps, which must stay off without it
   SmErrors smErrors;
   OwnDumps dumps;
   Fence fence;
+  Standby suddenEnd;
   std::atomic<Microseconds> freshStartAt{0};
 };
 
@@ -52,7 +55,7 @@ void startWatch() noexcept;
 
 int drainGpu() noexcept;
 void awaitOwnDump() noexcept;
-/// For _exit and the signals that stop a job. Returns whether there was a fault that no check saw.
+/// For _exit, an abort and the signals that stop a job. Returns whether there was a fault that no check saw.
 bool beforeSuddenEnd() noexcept;
 
 GPUCHECK_DETAIL_END
