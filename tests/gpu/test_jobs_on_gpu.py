@@ -2,13 +2,14 @@
 
 import importlib.util
 import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
-from harness import JSON, ROOT, built, line_with, reports, run
+from harness import JSON, ROOT, built, line_with, reports, run, succeed
 
 RUNS = int(os.environ.get("GPUCHECK_TEST_RUNS", "50"))
 PROCESSES = int(os.environ.get("GPUCHECK_TEST_PROCESSES", "4"))
@@ -96,6 +97,45 @@ def test_nor_does_one_beside_processes_that_keep_faulting(_):
         results = pool.map(lambda way: run(built("LOCATE"), "--", built("LATE_FAULTS"), way, timeout=60), ways)
         seen = [(result.returncode, result.stdout, result.stderr.count("  fault   ")) for result in results]
     assert seen == [(0, "", 0) if way == "harmless" else (3, "noticed\n", 1) for way in ways]
+
+
+def fault_before_a_host_function(way, milliseconds):
+    result = run(built("LOCATE"), "--", built("NEIGHBOURS"), way, milliseconds, timeout=60)
+    line = line_with(ROOT / "tests/gpu/neighbours.cu", f"fault: {way}")
+    status = 710 if way == "assert" else 700
+    located = [each for each in result.stderr.splitlines() if each.startswith("  fault   ") and line in each]
+    assert (result.stdout, len(located)) == (f"status {status}, host functions 1\n", 1), result.stderr
+
+
+@pytest.mark.parametrize("_", range(RUNS))
+def test_no_host_function_runs_after_a_fault(_):
+    fault_before_a_host_function("store", "0")
+
+
+@pytest.mark.parametrize("_", range((RUNS + 24) // 25))
+def test_dumps_harm_no_sound_neighbour_and_no_fault_is_lost_beside_it(_):
+    # Here the driver loses about one fault in twenty. The locator must not take a preempted kernel for such a one.
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    commands = [[built("NEIGHBOURS"), "sound", "15"], [built("LOCATE"), "--", built("NEIGHBOURS"), "sound", "4000"]]
+    with ExitStack() as stack:
+        limit = ["timeout", "--signal=KILL", "120"]
+        neighbours = [stack.enter_context(subprocess.Popen(limit + command, **pipes)) for command in commands]
+        assert [neighbour.stdout.readline() for neighbour in neighbours] == ["ready\n"] * 2
+        with ThreadPoolExecutor(6) as pool:
+            list(pool.map(lambda way: fault_before_a_host_function(way, "15"), ["assert", "store"] * 30))
+    assert [neighbour.returncode for neighbour in neighbours] == [0, 0]
+
+
+def test_dumps_stay_off_under_mps(tmp_path):
+    if not shutil.which("nvidia-cuda-mps-control"):
+        pytest.skip("no MPS")
+    env = {"CUDA_MPS_PIPE_DIRECTORY": str(tmp_path), "CUDA_MPS_LOG_DIRECTORY": str(tmp_path)}
+    succeed("sh", "-c", "nvidia-cuda-mps-control -d > /dev/null 2>&1", env=env)
+    try:
+        result = run(built("LOCATE"), "--", built("LATE_FAULTS"), "healthy", env=env)
+    finally:
+        succeed("sh", "-c", "echo quit | nvidia-cuda-mps-control", env=env)
+    assert (result.returncode, result.stderr.count("client of MPS")) == (0, 1), result.stderr
 
 
 @pytest.mark.parametrize("_", range((RUNS + 3) // 4))

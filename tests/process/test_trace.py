@@ -150,6 +150,13 @@ def test_a_launch_that_was_captured_just_before_a_fault_is_no_suspect(traced):
     assert ("scale<<<" in text, "shift<<<" in text) == (True, False), text
 
 
+@pytest.mark.parametrize("way", ["captured-joined", "captured-untraced"])
+def test_one_that_only_may_have_been_captured_comes_last_and_says_so(traced, way):
+    text = traced(way).stderr
+    lines = [("shift<<<" in line, "unless a capture took it" in line) for line in text.splitlines() if "<<<" in line]
+    assert lines == [(False, False), (True, True)], text
+
+
 @pytest.mark.parametrize(("earlier", "label"), [([], "launch"), (["The context is dead"], "queued")])
 def test_a_blocking_launch_is_singled_out_only_if_it_found_the_context_sound(traced, earlier, label):
     log = "|".join([*earlier, "Returning 700 (NAME) from cuLaunchKernel"])

@@ -49,6 +49,7 @@ def test_every_way_of_waiting_meets_the_fault_and_the_programs_status_stands(wai
         ("import", {"FAKE_FAULT": "trap", "FAKE_HELD_MS": "500"}),
         ("import", {"FAKE_FAULT": "load", "FAKE_LOST": "1"}),
         ("import", {"FAKE_FAULT": "trap", "FAKE_LOST": "1"}),
+        ("import", {"FAKE_FAULT": "assert", "FAKE_LOST": "1"}),
         ("with-surface", {"FAKE_FAULT": "surface", "FAKE_LATE_MS": "500"}),
         ("with-surface", {"FAKE_FAULT": "surface", "FAKE_LOST": "1"}),
         ("import", {"FAKE_FAULT": "surface", "FAKE_LATE_MS": "500", "FAKE_NO_BARRIER": "1"}),
@@ -87,6 +88,18 @@ def test_dumps_stay_off_where_the_module_does_not_tell_of_faults(waits, tmp_path
     result = waits("import", **settings)
     assert (result.returncode, result.stdout, result.stderr.count(reason)) == (3, "700\n", 1), result.stderr
     assert LINE not in result.stderr
+
+
+def test_dumps_stay_off_under_mps(waits):
+    result = waits("import", FAKE_MPS="1")
+    assert (result.returncode, result.stdout, result.stderr.count("MPS")) == (3, "700\n", 1), result.stderr
+    assert LINE not in result.stderr
+
+
+def test_the_users_own_dumps_are_still_guarded_and_read_under_mps(waits, tmp_path):
+    own = {"CUDA_ENABLE_COREDUMP_ON_EXCEPTION": "1", "CUDA_COREDUMP_FILE": f"{tmp_path}/mine.%p"}
+    result = waits("import", FAKE_MPS="1", **own)
+    assert (result.returncode, result.stdout, result.stderr.count(LINE)) == (3, "700\n", 1), result.stderr
 
 
 @pytest.mark.parametrize("way", ["reset", "release", "exit", "exit-on-thread"])

@@ -94,14 +94,18 @@ void crash() {
 }
 
 /// The fault comes after a launch has succeeded, and before the trace can ask whether it was captured.
-void faultDuringCapture() {
+void faultDuringCapture(void* first, void* launchedInto) {
+  scale(allocate(64));
+  cudaStreamBeginCapture(first, 0);
+  standIn()->faultsAtCaptureQuery = true;
+  shift(nullptr, launchedInto);
+  crash();
+}
+
+void* newStream() {
   void* stream = nullptr;
   cudaStreamCreate(&stream);
-  scale(allocate(64));
-  cudaStreamBeginCapture(stream, 0);
-  standIn()->faultsAtCaptureQuery = true;
-  shift(nullptr, stream);
-  crash();
+  return stream;
 }
 
 void useAfterFree() {
@@ -281,7 +285,13 @@ extern "C" int play(const char* name) try {
       {"null", [] { shift(allocate(64)), cudaDeviceSynchronize(), scale(nullptr), crash(); }},
       {"host", [] { scale(host.data()), shift(allocate(64)), crash(); }},
       {"freed", useAfterFree},
-      {"captured", faultDuringCapture},
+      {"captured",
+       [] {
+         void* stream = newStream();
+         faultDuringCapture(stream, stream);
+       }},
+      {"captured-joined", [] { faultDuringCapture(newStream(), newStream()); }},
+      {"captured-untraced", [] { faultDuringCapture(host.data(), host.data()); }},
       {"taken-over", [] { scale(takenOverByTheHost()), crash(); }},
       {"taken-over-later", [] { takenOverByTheHost(true), shift(nullptr), crash(); }},
       {"taken-over-free", [] { GPUCHECK_WARN(cudaFree(takenOverByTheHost())); }},

@@ -4,7 +4,7 @@
 //   FAKE_INIT        if set, the driver has not started, and this is cuInit's result
 //   FAKE_CONTEXT     what the context answers; -1 for no context
 //   FAKE_RETAIN      0; what retaining the primary context returns
-//   FAKE_FREE_MIB, FAKE_SM, FAKE_INTEGRATED, FAKE_READS_HOST
+//   FAKE_FREE_MIB, FAKE_SM, FAKE_INTEGRATED, FAKE_READS_HOST, FAKE_MPS
 //   FAKE_MAPPED      if set, only that many bytes of each allocation are mapped, and the rest is reserved
 //   FAKE_LOG         this thread's lines, separated by |
 //   FAKE_DUMP        the file that a fault's dump is a copy of; if empty, the driver writes none
@@ -12,7 +12,8 @@
 //   FAKE_STATUS      700; what a fault is returned as
 //   FAKE_HELD_MS     10; how long the fault is still held back after its dump
 //   FAKE_LATE_MS     1; how long the context is stopped before its dump begins
-//   FAKE_FAULT       store or load, which are page faults; or surface or trap. A load or a trap ends after its dump.
+//   FAKE_FAULT       store or load, which are page faults; or surface, trap or assert. Only a store or a surface's ends
+//                    before its dump.
 //   FAKE_LOST        if set, a fault's dump begins only on request
 //   FAKE_UVM         the file that stands for /dev/nvidia-uvm
 //   FAKE_EARLY       if set, a fault is returned before its dump has begun, and the dump is written slowly
@@ -121,14 +122,16 @@ void fault() {
   }
   stage = setting("FAKE_EARLY", 0) != 0 ? Stage::dead : Stage::faultHeld;
   const std::string kind = text("FAKE_FAULT", "store");
-  standInModule()->faultedSession = static_cast<std::uint32_t>(contextId);
+  standInModule()->pausedAnswers = INT32_MAX;
+  (kind == "assert" ? standInModule()->pausedSession : standInModule()->faultedSession) =
+      static_cast<std::uint32_t>(contextId);
   if (kind == "store" || kind == "load") standInModule()->notePageFault(1);
   pause(3);
   if (setting("FAKE_LOST", 0) == 0) {
     dumpThreadIsBusy = true;
     std::thread(writeDump).detach();
   }
-  while ((kind == "load" || kind == "trap") && stage == Stage::faultHeld) pause(1);
+  while (kind != "store" && kind != "surface" && stage == Stage::faultHeld) pause(1);
 }
 
 std::string requestPipe;
@@ -206,6 +209,7 @@ int cuDeviceGetAttribute(int* value, int attribute, int) {
     case 76: *value = sm % 10; break;
     case 88: *value = setting("FAKE_READS_HOST", 0); break;
     case 97: *value = 232448; break;
+    case 133: *value = setting("FAKE_MPS", 0); break;
     default: *value = 0;
   }
   return 0;

@@ -50,9 +50,11 @@ std::uint32_t control(void* request) {
   const std::uint32_t count = at(parameters, 4);
   if (count > 100 || first + count > StandInModule::smCount) return invalidArgument;
   if (first == 0) ++state.timesAsked;
-  at(parameters, 8) = 0x20;  // a pause, which is no error
-  if (at(request, 4) == state.faultedSession && faultingSm - first < count)
-    at(parameters, 12 + 48 * std::size_t{faultingSm - first}) = 0x0700000e;
+  if (faultingSm - first >= count) return 0;
+  const std::size_t sm = 8 + 48 * std::size_t{faultingSm - first};
+  const bool hasFaulted = at(request, 4) == state.faultedSession;
+  if (hasFaulted || (at(request, 4) == state.pausedSession && state.pausedAnswers-- > 0)) at(parameters, sm) = 0x20;
+  if (hasFaulted) at(parameters, sm + 4) = 0x0700000e;
   return 0;
 }
 

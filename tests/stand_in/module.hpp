@@ -18,7 +18,9 @@ struct StandInModule {
   };
 
   std::atomic<std::uint32_t> faultedSession{0};  // whose SMs have an error
-  std::atomic<int> timesAsked{0};                // for such errors
+  std::atomic<std::uint32_t> pausedSession{0};
+  std::atomic<int> pausedAnswers{0};  // for how many more that pause lasts
+  std::atomic<int> timesAsked{0};
   /// Processor 0 is the CPU.
   void (*notePageFault)(unsigned char processor) = nullptr;
 };

@@ -17,7 +17,8 @@ extern "C" int cuPointerGetAttributes(unsigned, int*, void**, const void*);
 namespace {
 
 thread_local cudaError_t pending = cudaSuccess;
-int theStream;
+std::array<int, 16> streams;
+std::atomic<std::size_t> streamsMade{0};
 std::array<char, 4096> graphs;
 std::size_t graphsMade = 0;
 
@@ -28,7 +29,9 @@ cudaError_t leave(int status) { return status != 0 ? pending = static_cast<cudaE
 cudaError_t cudaMalloc(void** address, std::size_t size) { return leave(cuMemAlloc_v2(address, size)); }
 cudaError_t cudaFree(void* address) { return leave(cuMemFree_v2(address)); }
 cudaError_t cudaMemset(void* address, int, std::size_t) { return leave(address == nullptr ? 1 : 0); }
-cudaError_t cudaStreamCreate(void** stream) { return *stream = &theStream, cudaSuccess; }
+cudaError_t cudaStreamCreate(void** stream) {
+  return *stream = &streams.at(streamsMade++ % streams.size()), cudaSuccess;
+}
 cudaError_t cudaStreamDestroy(void*) { return cudaSuccess; }
 cudaError_t cudaStreamQuery(void* stream) { return static_cast<cudaError_t>(cuStreamQuery(stream)); }
 cudaError_t cudaStreamAddCallback(void*, void (*)(), void*, unsigned) { return cudaSuccess; }

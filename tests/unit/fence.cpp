@@ -51,9 +51,14 @@ struct Process {
   explicit Process(const FenceTimings& timings = impatient()) : fence(driver, pageFaults, smErrors, signs, timings) {
     standIn()->reviveContext();
     standIn()->dumpHasBegun = false;
-    module.faultedSession = 0;
+    module.faultedSession = module.pausedSession = 0;
     module.timesAsked = 0;
     open(session);
+  }
+
+  void pause(int answers = INT32_MAX) {
+    module.pausedSession = session;
+    module.pausedAnswers = answers;
   }
 
   void open(std::uint32_t handle) {
@@ -101,6 +106,32 @@ TEST_CASE("a lost fault fails every wait even if no dump can be requested") {
   CHECK(process.signs.requests == 1);
   process.fence.startAfresh();
   CHECK(process.fence.afterWait() == 0);
+}
+
+TEST_CASE("warps that stay paused are a lost assert, which is recovered") {
+  Process process;
+  process.pause();
+  CHECK(process.fence.drain() == 700);
+  CHECK(process.signs.requests == 1);
+}
+
+TEST_CASE("a pause that passes ends no context") {
+  FenceTimings timings = impatient();
+  timings.lost = forEver;
+  Process process(timings);
+  process.pause(5);
+  CHECK(process.fence.drain() + process.signs.requests == 0);
+  CHECK(process.module.timesAsked == 6);
+}
+
+TEST_CASE("the warps that an assert has left paused end no later context") {
+  Process process;
+  process.pause();
+  process.fence.awaitDump();
+  CHECK(process.fence.drain() + process.signs.requests == 0);
+  process.open(session + 1);
+  process.fence.startAfresh();
+  CHECK(process.fence.drain() + process.signs.requests == 0);
 }
 
 TEST_CASE("threads that wait together all meet a lost fault, and one of them requests the dump") {

@@ -130,11 +130,24 @@ void Fence::recoverLostFault() noexcept {
   forgetSigns();
 }
 
+/// A lost device assert leaves no error, only warps that stay paused. A dump would end a sound context, so it is not
+/// requested unless every answer in a long row shows them, and no earlier fault could have left them.
+void Fence::recoverLostAssert() noexcept {
+  const auto isNotLost = [this] {
+    smErrors_.ask(steadyTime());
+    return !smErrors_.arePaused() || isDumpDue() || dump_.hasBegun() || dumpWasAwaited_;
+  };
+  if (waitUntil(isNotLost, timings_.lost, 10 * millisecond)) return;
+  const TimedLock lock(finishing_, timings_.dump);
+  if (!isNotLost() && !hasAnyContextFailed(driver_) && dump_.request())
+    waitUntil([this] { return dump_.hasBegun(); }, timings_.lost);
+}
+
 void Fence::lookOutForLostFaults() noexcept {
   const auto isOnItsWay = [this] { return !isDumpDue() || dump_.hasBegun(); };
   for (;;) {
     sleepFor(timings_.lost);
-    smErrors_.ask(steadyTime());
+    recoverLostAssert();
     if (!waitUntil(isOnItsWay, timings_.lost, 10 * millisecond)) recoverLostFault();
   }
 }
@@ -149,10 +162,9 @@ int Fence::afterStreamWait(cu::CUstream stream) noexcept {
   return awaitFaultIn(context);
 }
 
-/// The driver does not tell an event's context.
+/// The driver does not tell an event's context. A query returns that context's fault, even if nothing was recorded.
 int Fence::afterEventWait(cu::CUevent event) noexcept {
   if (!mayHaveFaulted()) return 0;
-  if (hasOneDevice() && currentContext(driver_) != nullptr) return awaitFaultIn(nullptr);
   const RelaxedCapture relaxed(driver_);
   return awaitFault([&] { return faultCodeIn(driver_.eventQuery(event)); });
 }
@@ -177,7 +189,7 @@ int Fence::drain() noexcept {
 }
 
 int Fence::look() noexcept {
-  smErrors_.ask(steadyTime());
+  recoverLostAssert();
   return inEachContext(driver_, [this] { return awaitFaultIn(nullptr); });
 }
 

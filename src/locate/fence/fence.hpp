@@ -86,6 +86,8 @@ class Fence {
   int awaitFault(FaultOf faultOf) noexcept;
   int awaitFaultIn(cu::CUcontext context) noexcept;
   void recoverLostFault() noexcept;
+  /// It asks the SMs afresh in any case.
+  void recoverLostAssert() noexcept;
   template <class FaultOf>
   int awaitHeldFault(FaultOf faultOf) noexcept;
   void awaitKernels() noexcept;

@@ -31,6 +31,15 @@ bool enableDumps(const cu::Api& driver, std::string file, bool isLight) {
          (!isLight || set(cu::dumpOnException, &on, sizeof on));
 }
 
+bool isMpsClient(const cu::Api& driver) noexcept {
+  int count = 0;
+  int usesMps = 0;
+  driver.deviceGetCount(&count);
+  for (int device = 0; device < count && usesMps == 0; ++device)
+    driver.deviceGetAttribute(&usesMps, cu::usesMps, device);
+  return usesMps != 0;
+}
+
 }  // namespace
 
 DriverStage driverStage() noexcept {
@@ -54,6 +63,8 @@ void anchorUsersDumpFile() noexcept {
 OwnDumps::OwnDumps(const cu::Api& driver, const std::string& job, bool keepsDumps)
     : directory_(makeProcessDirectory(job)) {
   const UsersDumps users = usersDumps();
+  if (!users.areOn && isMpsClient(driver))
+    throw std::runtime_error("this process is a client of MPS, where a dump would fail the other clients");
   isPrivate_ = users.file.empty();
   file_ = isPrivate_ ? directory() + "/new.core" : users.file;
   pattern_ = isPrivate_ ? literalPattern(file_) + "{,.gz}" : users.pattern;

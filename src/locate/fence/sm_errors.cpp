@@ -95,13 +95,16 @@ void SmErrors::setDevice(cu::CUdevice device) noexcept {
       if (session.handle == handle) session.smCount = count;
 }
 
-bool SmErrors::hasError(const Session& session) const noexcept {
-  const auto isError = [](const SmStates::State& state) { return state.error != 0; };
+void SmErrors::read(const Session& session, Signs& signs) const noexcept {
+  constexpr std::uint32_t paused = 0x20;
   for (std::uint32_t first = 0; first < session.smCount; first += SmStates::capacity) {
     SmStates sms{0, std::min(SmStates::capacity, session.smCount - first), {}, {}, first};
-    if (control(session, readSmErrors, sms) && std::any_of(sms.states.begin(), sms.states.end(), isError)) return true;
+    if (!control(session, readSmErrors, sms)) continue;
+    for (const SmStates::State& state : sms.states) {
+      signs.hasError |= state.error != 0;
+      signs.isPaused |= (state.events & paused) != 0;
+    }
   }
-  return false;
 }
 
 void SmErrors::ask(Microseconds since) noexcept {
@@ -110,15 +113,22 @@ void SmErrors::ask(Microseconds since) noexcept {
   const TimedLock lock(mutex_, moduleLimit);
   if (!lock.held() || askedAt_ >= since) return;
   const Microseconds now = steadyTime();
-  any_ = std::any_of(sessions_.begin(), sessions_.end(), [this](const Session& session) { return hasError(session); });
+  Signs signs;
+  for (const Session& session : sessions_) read(session, signs);
+  any_ = signs.hasError;
+  arePaused_ = signs.isPaused;
   askedAt_ = now;
 }
 
 void SmErrors::forget() noexcept {
   const TimedLock lock(mutex_, moduleLimit);
-  const auto hasFailed = [this](const Session& session) { return hasError(session); };
+  const auto hasFailed = [this](const Session& session) {
+    Signs signs;
+    read(session, signs);
+    return signs.hasError || signs.isPaused;
+  };
   if (lock.held()) sessions_.erase(std::remove_if(sessions_.begin(), sessions_.end(), hasFailed), sessions_.end());
-  any_ = false;
+  any_ = arePaused_ = false;
 }
 
 GPUCHECK_DETAIL_END

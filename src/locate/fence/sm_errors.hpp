@@ -30,7 +30,9 @@ class SmErrors {
   /// Makes any() true of the time `since`, or of a later one. A new answer takes 0.6 ms on an H200.
   void ask(Microseconds since) noexcept;
   [[nodiscard]] bool any() const noexcept { return any_; }
-  /// Leaves out the contexts that have an error now.
+  /// Whether that answer showed warps that wait for the driver, as they do after a fault or a device assert.
+  [[nodiscard]] bool arePaused() const noexcept { return arePaused_; }
+  /// Leaves out the contexts that have an error or paused warps now.
   void forget() noexcept;
 
  private:
@@ -41,16 +43,23 @@ class SmErrors {
     std::uint32_t smCount;
   };
 
+  struct Signs {
+    bool hasError = false;
+    bool isPaused = false;
+  };
+
   [[nodiscard]] std::uint32_t smCountOf(cu::CUdevice device) const noexcept;
   template <class Parameters>
   bool control(const Session& session, std::uint32_t command, Parameters& parameters) const noexcept;
-  [[nodiscard]] bool hasError(const Session& session) const noexcept;
+  /// Adds to `signs`.
+  void read(const Session& session, Signs& signs) const noexcept;
 
   const cu::Api& driver_;
   Ioctl ioctl_;
   std::uint32_t fewestSms_ = UINT32_MAX;
   std::atomic<bool> areNeeded_;
   std::atomic<bool> any_{false};
+  std::atomic<bool> arePaused_{false};
   std::atomic<Microseconds> askedAt_{INT64_MIN};
   Mutex mutex_;
   std::vector<Session> sessions_;

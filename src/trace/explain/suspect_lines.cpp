@@ -88,6 +88,7 @@ std::string suspectText(const Suspect& suspect) {
   std::string text = fmt::format("{} {}{}", suspect.call ? callText(*suspect.call) : launchText(suspect.work),
                                  isInGraph ? "captured " : "", placeText(suspect.work.place));
   if (isInGraph) text += ", in the graph launched " + placeText(suspect.graphLaunch, false);
+  if (suspect.work.outcome == Outcome::perhapsCaptured) text += ", unless a capture took it";
   return suspect.repeats > 1 ? fmt::format("{}, {} times", text, suspect.repeats) : text;
 }
 

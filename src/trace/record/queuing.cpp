@@ -16,7 +16,10 @@ void queue(const Invocation& call, ThreadState& thread, Work& work, const Destin
   work.time = workClock.ofWork();
   work.context = destination.context;
   work.queue = destination.queue;
-  if (rarely(destination.capture != 0 || anyCaptureIsOpen()) && addToCapture(destination, work)) return;
+  if (rarely(destination.capture != 0 || anyCaptureIsOpen())) {
+    if (addToCapture(destination, work)) return;
+    if (!destination.isCaptureKnown && work.outcome == Outcome::queued) work.outcome = Outcome::perhapsCaptured;
+  }
   thread.work.addDraft();
 }
 

@@ -79,8 +79,9 @@ Destination knownDestinationOf(Word stream, bool mayBeCaptured) {
 }
 
 __attribute__((noinline)) Destination askDestination(Word stream) {
-  const std::uint64_t capture = captureOf(stream);
-  return {capture == 0 ? askQueue(stream) : 0, contextNow(), capture};
+  Destination asked = withCapture({0, contextNow()}, stream);
+  if (asked.capture == 0) asked.queue = askQueue(stream);
+  return asked;
 }
 
 }  // namespace

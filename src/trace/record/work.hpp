@@ -37,7 +37,8 @@ inline WorkClock workClock;
 
 /// What the call returned, the least suspect first.
 enum class Outcome : std::uint8_t {
-  failed,  // it may only have noticed the fault, but a library may also wait for its own kernels
+  failed,           // it may only have noticed the fault, but a library may also wait for its own kernels
+  perhapsCaptured,  // it succeeded during a capture, and a fault came before the driver could tell where it went
   queued,
   metFault,     // while launches block
   causedFault,  // the same, and the driver's log shows that the context was sound until then
