@@ -112,6 +112,17 @@ void timeManyStreams(int rounds) {
   std::printf(R"("12 threads, 0.5 ms kernels, µs": %f, )", onThreads(15, millisecond / 2));
 }
 
+void timeHostFunction(int rounds) {
+  auto* const stream = newStream();
+  const cudaHostFn_t nothing = [](void* /*unused*/) {};
+  const double time = timeOf(rounds, 100, [&] {
+    GPUCHECK_LAUNCH(empty<<<1, 1, 0, stream>>>());
+    GPUCHECK(cudaLaunchHostFunc(stream, nothing, nullptr));
+    GPUCHECK(cudaStreamSynchronize(stream));
+  });
+  std::printf(R"("launch, host function and stream wait, µs": %f, )", time);
+}
+
 /// Last, since the locator asks the SMs for errors from here on.
 void timeWithSurface(int rounds) {
   cudaResourceDesc resource{};
@@ -151,6 +162,7 @@ void timeWorkloads(float* x, int rounds, double startUp) {
   std::printf(R"({"empty launch, µs": %f, "4M-element axpy, µs": %f, "2048³ SGEMM, µs": %f, )", launches, axpys, gemms);
   std::printf(R"("launch and device wait, µs": %f, "start-up, ms": %f, )", waits, startUp / 1000);
   timeManyStreams(rounds);
+  timeHostFunction(rounds);
   timeSingleWaits(rounds, 1000);
   std::puts(",");
   timeWithSurface(rounds);

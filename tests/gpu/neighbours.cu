@@ -21,6 +21,8 @@ __global__ void count(long long duration, int* isWrong) {
   if (counts[threadIdx.x] != rounds) *isWrong = 1;
 }
 
+__global__ void mark(int* isReached) { *isReached = 1; }
+
 __global__ void fault(long long duration, bool asserts, int* data) {
   for (const long long start = GPU_NANOSECONDS(); GPU_NANOSECONDS() - start < duration;) continue;
   assert(!asserts);    // fault: assert
@@ -44,16 +46,23 @@ bool staysSound(long long duration) {
   return true;
 }
 
-void faultBeforeHostFunction(long long duration, bool asserts) {
+/// Neither the kernel nor the host function that come after the fault may run.
+void faultBeforeOtherWork(long long duration, bool asserts) {
   int* data = nullptr;
   cudaMalloc(&data, sizeof *data);
+  int* isReached = nullptr;
+  cudaMallocHost(&isReached, sizeof *isReached);
+  mark<<<1, 1>>>(isReached);
   const cudaHostFn_t note = [](void* /*unused*/) { ++hostFunctions; };
   cudaLaunchHostFunc(nullptr, note, nullptr);
   cudaDeviceSynchronize();
+  *isReached = hostFunctions = 0;
   fault<<<1, 1>>>(duration, asserts, data);
+  if (asserts) mark<<<1, 1>>>(isReached);
   cudaLaunchHostFunc(nullptr, note, nullptr);
+  mark<<<1, 1>>>(isReached);
   const cudaError_t status = cudaDeviceSynchronize();
-  std::printf("status %d, host functions %d\n", status, hostFunctions.load());
+  std::printf("status %d, host functions %d, kernels %d\n", status, hostFunctions.load(), *isReached);
 }
 
 }  // namespace
@@ -63,6 +72,6 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   const std::string way = argv[1];
   const long long duration = std::stoll(argv[2]) * 1'000'000;
   if (way == "sound") return staysSound(duration) ? 0 : 1;
-  faultBeforeHostFunction(duration, way == "assert");
+  faultBeforeOtherWork(duration, way == "assert");
   return 3;
 }

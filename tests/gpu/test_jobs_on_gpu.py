@@ -99,17 +99,18 @@ def test_nor_does_one_beside_processes_that_keep_faulting(_):
     assert seen == [(0, "", 0) if way == "harmless" else (3, "noticed\n", 1) for way in ways]
 
 
-def fault_before_a_host_function(way, milliseconds):
+def fault_before_other_work(way, milliseconds):
     result = run(built("LOCATE"), "--", built("NEIGHBOURS"), way, milliseconds, timeout=60)
     line = line_with(ROOT / "tests/gpu/neighbours.cu", f"fault: {way}")
     status = 710 if way == "assert" else 700
     located = [each for each in result.stderr.splitlines() if each.startswith("  fault   ") and line in each]
-    assert (result.stdout, len(located)) == (f"status {status}, host functions 1\n", 1), result.stderr
+    assert (result.stdout, len(located)) == (f"status {status}, host functions 0, kernels 0\n", 1), result.stderr
 
 
-@pytest.mark.parametrize("_", range(RUNS))
-def test_no_host_function_runs_after_a_fault(_):
-    fault_before_a_host_function("store", "0")
+@pytest.mark.parametrize("_", range((RUNS + 4) // 5))
+@pytest.mark.parametrize("way", ["store", "assert"])
+def test_no_host_function_runs_after_a_fault_and_no_kernel_goes_on_past_its_assert(way, _):
+    fault_before_other_work(way, "0")
 
 
 @pytest.mark.parametrize("_", range((RUNS + 24) // 25))
@@ -122,7 +123,7 @@ def test_dumps_harm_no_sound_neighbour_and_no_fault_is_lost_beside_it(_):
         neighbours = [stack.enter_context(subprocess.Popen(limit + command, **pipes)) for command in commands]
         assert [neighbour.stdout.readline() for neighbour in neighbours] == ["ready\n"] * 2
         with ThreadPoolExecutor(6) as pool:
-            list(pool.map(lambda way: fault_before_a_host_function(way, "15"), ["assert", "store"] * 30))
+            list(pool.map(lambda way: fault_before_other_work(way, "15"), ["assert", "store"] * 30))
     assert [neighbour.returncode for neighbour in neighbours] == [0, 0]
 
 

@@ -90,6 +90,31 @@ def test_dumps_stay_off_where_the_module_does_not_tell_of_faults(waits, tmp_path
     assert LINE not in result.stderr
 
 
+@pytest.mark.parametrize("lost", ["0", "1"])
+@pytest.mark.parametrize(
+    ("way", "printed"), [("host-function", "called\n"), ("stream-callback", "called with 0\ncalled with 700\n")]
+)
+def test_a_host_function_does_not_pass_a_fault(waits, way, printed, lost):
+    result = waits(way, FAKE_LOST=lost)
+    assert (result.stdout, result.stderr.count(LINE)) == (printed + "700\n", 1), result.stderr
+
+
+@pytest.mark.parametrize("fault", ["store", "trap", "assert"])
+def test_a_context_that_has_faulted_is_not_resumed_after_its_dump(waits, fault):
+    result = waits("import", FAKE_FAULT=fault, FAKE_RESUME="told")
+    assert (result.stdout, "the kernels stay" in result.stderr) == ("700\n", True), result.stderr
+
+
+def test_but_it_is_for_a_tool_that_writes_no_dump(waits, tmp_path):
+    nowhere = {"CUDA_COREDUMP_FILE": f"{tmp_path}/missing/dump.%p"}
+    assert "the kernels go on" in waits("import", FAKE_RESUME="told", **nowhere).stderr
+
+
+def test_and_for_a_driver_that_returns_the_fault_only_then(waits):
+    result = waits("import", FAKE_FAULT="trap", FAKE_RESUME="needed")
+    assert (result.returncode, result.stdout, result.stderr.count(LINE)) == (3, "700\n", 1), result.stderr
+
+
 def test_dumps_stay_off_under_mps(waits):
     result = waits("import", FAKE_MPS="1")
     assert (result.returncode, result.stdout, result.stderr.count("MPS")) == (3, "700\n", 1), result.stderr

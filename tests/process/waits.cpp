@@ -20,6 +20,8 @@ DriverStatus cuStreamSynchronize(void* stream);
 DriverStatus cuStreamQuery_ptsz(void* stream);
 DriverStatus cuEventSynchronize(void* event);
 DriverStatus cuMemcpyDtoHAsync_v2(void* to, unsigned long long from, std::size_t bytes, void* stream);
+DriverStatus cuLaunchHostFunc(void* stream, void (*function)(void*), void* data);
+DriverStatus cuStreamAddCallback(void* stream, void (*callback)(void*, int, void*), void* data, unsigned flags);
 DriverStatus cuDevicePrimaryCtxRetain(void** context, int device);
 DriverStatus cuDevicePrimaryCtxRelease_v2(int device);
 }
@@ -38,6 +40,15 @@ Call procedure(const char* name) {
   Call call = nullptr;
   get(name, static_cast<void*>(&call), 13000, 0, nullptr);
   return call;
+}
+
+void callBack(const std::string& way) {
+  static char text[] = "called";
+  if (way == "host-function") cuLaunchHostFunc(nullptr, [](void* data) { std::puts(static_cast<char*>(data)); }, text);
+  if (way == "stream-callback")
+    cuStreamAddCallback(
+        nullptr, [](void*, int status, void* data) { std::printf("%s with %d\n", static_cast<char*>(data), status); },
+        text, 0);
 }
 
 __attribute__((no_sanitize("undefined"))) DriverStatus waitBy(const std::string& way) {
@@ -74,8 +85,10 @@ extern "C" int play(const char* way) {
   cuDevicePrimaryCtxRetain(&context, 0);
   if (way == std::string("healthy")) return healthyCalls();
   if (unsigned long long surface = 0; way == std::string("with-surface")) cuSurfObjectCreate(&surface, nullptr);
+  callBack(way);
   GPUCHECK(cuStreamSynchronize(nullptr));
   standIn()->fault();
+  callBack(way);
   const DriverStatus status = waitBy(way);
   std::printf("%d\n", static_cast<int>(status));
   // Without the guard, a normal exit would meet the dump's thread.

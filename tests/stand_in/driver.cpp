@@ -15,8 +15,9 @@
 //   FAKE_FAULT       store or load, which are page faults; or surface, trap or assert. Only a store or a surface's ends
 //                    before its dump.
 //   FAKE_LOST        if set, a fault's dump begins only on request
-//   FAKE_UVM         the file that stands for /dev/nvidia-uvm
-//   FAKE_EARLY       if set, a fault is returned before its dump has begun, and the dump is written slowly
+//   FAKE_RESUME      "told" prints whether a context is resumed after a dump; with "needed", a fault comes only after
+//   that FAKE_UVM         the file that stands for /dev/nvidia-uvm FAKE_EARLY       if set, a fault is returned before
+//   its dump has begun, and the dump is written slowly
 #include "driver.hpp"
 
 #include <dlfcn.h>
@@ -96,17 +97,32 @@ void pauseWhile(const std::atomic<bool>& flag) {
   for (int ms = 0; flag && ms < 20'000; ++ms) pause(1);
 }
 
+/// Returns false if the guard has answered it. The system refuses it.
+bool reachesModule(std::uint32_t command) {
+  StandInModule::Request request{1, static_cast<std::uint32_t>(contextId), command};
+  return ioctl(uvm, StandInModule::Request::kind, &request) != 0;
+}
+
+void resumeAfterDump() {
+  const bool isResumed = reachesModule(StandInModule::resume);
+  const std::string way = text("FAKE_RESUME", "");
+  if (way == "told") std::fputs(isResumed ? "the kernels go on\n" : "the kernels stay\n", stderr);
+  for (int ms = 0; way == "needed" && !isResumed && !standInModule()->wasResumed && ms < 60'000; ++ms) pause(1);
+}
+
 void writeDump() {
   const bool isEarly = stage == Stage::dead;
   pause(isEarly ? 20 : setting("FAKE_LATE_MS", 1));
   dlopen("libcudadebugger.so.1", RTLD_NOW);
   standIn()->dumpHasBegun = true;
+  reachesModule(StandInModule::suspend);
   pause(40);
   if (const char* dump = std::getenv("FAKE_DUMP")) {
     std::ofstream file(dumpPath());
     pause(isEarly ? 20 : 0);
     file << std::ifstream(dump).rdbuf();
   }
+  resumeAfterDump();
   if (!isEarly) stage = Stage::dumpWritten;
   pause(setting("FAKE_HELD_MS", 10));
   stage = Stage::dead;
@@ -152,9 +168,8 @@ bool listenForRequests() {
 /// Does nothing for a context that is made already.
 bool makeContext() {
   static std::atomic<unsigned long long> made{0};
-  StandInModule::Opening opening{1, static_cast<std::uint32_t>(contextId)};
-  if (made.exchange(opening.session) == opening.session) return true;
-  ioctl(uvm, StandInModule::Opening::kind, &opening);  // for the guard to overhear; the system ignores it
+  if (made.exchange(contextId) == contextId) return true;
+  reachesModule(StandInModule::opening);
   return !takesRequests || listenForRequests();
 }
 
@@ -284,6 +299,14 @@ int cuStreamGetId(void* stream, unsigned long long* id) {
     return *id = reinterpret_cast<std::uintptr_t>(stream) + (state.isOnOtherContext ? 1 : 0), 0;
   refuse(state.captureOfStream(stream) != 0, "a question has broken a capture");
   return *id = state.idOfStream(stream), 0;
+}
+int cuStreamGetCtx(void*, void** owner) { return cuCtxGetCurrent(owner); }
+int cuLaunchHostFunc(void*, void (*function)(void*), void* data) {
+  if (health() == 0) function(data);
+  return 0;
+}
+int cuStreamAddCallback(void* stream, void (*callback)(void*, int, void*), void* data, unsigned) {
+  return callback(stream, health(), data), 0;
 }
 int cuDeviceGetMemPool(void** pool, int) { return *pool = &state, 0; }
 int cuMemPoolGetAttribute(void*, int, unsigned long long* bytes) { return *bytes = state.poolBytes, 0; }

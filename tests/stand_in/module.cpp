@@ -44,6 +44,7 @@ void makeQueue(void* request) {
 
 std::uint32_t control(void* request) {
   void* const parameters = at<void*>(request, 16);
+  if (at(request, 8) == StandInModule::resume) return state.wasResumed = true, 0;
   if (at(request, 8) == 0x83de031f) return std::getenv("FAKE_NO_BARRIER") != nullptr ? notSupported : 0;
   if (at(request, 8) != 0x83de030c || at(request, 24) != 4824) return notSupported;
   const std::uint32_t first = at(parameters, 4820);

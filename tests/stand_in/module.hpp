@@ -7,16 +7,20 @@
 struct StandInModule {
   static constexpr std::uint32_t smCount = 132;
 
-  /// The request with which the driver begins a context's debugging session.
-  struct Opening {
+  static constexpr std::uint32_t opening = 0x83de0309;  // of a context's debugging session
+  static constexpr std::uint32_t suspend = 0x83de0317;
+  static constexpr std::uint32_t resume = 0x83de0318;
+
+  struct Request {
     static constexpr std::uint32_t kind = 0xc020462a;
 
     std::uint32_t client = 1;
     std::uint32_t session = 0;
-    std::uint32_t command = 0x83de0309;
+    std::uint32_t command = opening;
     std::uint32_t rest[5] = {};
   };
 
+  std::atomic<bool> wasResumed{false};
   std::atomic<std::uint32_t> faultedSession{0};  // whose SMs have an error
   std::atomic<std::uint32_t> pausedSession{0};
   std::atomic<int> pausedAnswers{0};  // for how many more that pause lasts

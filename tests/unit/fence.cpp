@@ -62,8 +62,8 @@ struct Process {
   }
 
   void open(std::uint32_t handle) {
-    const StandInModule::Opening opening{1, handle};
-    smErrors.overhear(0, StandInModule::Opening::kind, &opening);
+    const StandInModule::Request opening{1, handle};
+    smErrors.overhear(0, StandInModule::Request::kind, &opening);
   }
 
   StandInModule& module = *standInModule();
@@ -132,6 +132,21 @@ TEST_CASE("the warps that an assert has left paused end no later context") {
   process.open(session + 1);
   process.fence.startAfresh();
   CHECK(process.fence.drain() + process.signs.requests == 0);
+}
+
+TEST_CASE("only a context that had faulted when it was suspended stays so") {
+  Process process;
+  Suspensions& suspensions = process.fence.suspensions();
+  const DebugSession faulted = process.smErrors.sessionOf(0, 1, session);
+  const DebugSession sound = process.smErrors.sessionOf(0, 1, session + 1);
+  process.pause();
+  suspensions.note(faulted);
+  suspensions.note(sound);
+  process.module.pausedSession = session + 1;
+  CHECK(suspensions.keep(faulted));
+  CHECK_FALSE(suspensions.keep(sound));
+  suspensions.note(faulted);  // the number has gone to another context's session
+  CHECK_FALSE(suspensions.keep(faulted));
 }
 
 TEST_CASE("threads that wait together all meet a lost fault, and one of them requests the dump") {

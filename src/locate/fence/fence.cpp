@@ -147,6 +147,10 @@ void Fence::lookOutForLostFaults() noexcept {
   const auto isOnItsWay = [this] { return !isDumpDue() || dump_.hasBegun(); };
   for (;;) {
     sleepFor(timings_.lost);
+    if (suspensions_.haveLasted(timings_.lost)) {
+      if (!hasAnyContextFailed(driver_)) suspensions_.resume();
+      suspensions_.forget();
+    }
     recoverLostAssert();
     if (!waitUntil(isOnItsWay, timings_.lost, 10 * millisecond)) recoverLostFault();
   }
@@ -213,6 +217,7 @@ void Fence::awaitDump() noexcept {
   waitUntil([this] { return isDumpOver(); }, timings_.dump, 5 * millisecond);
   finishDump();
   if (!dumpWasAwaited_.exchange(true)) forgetSigns();
+  if (neverReturned_ == 0) suspensions_.forget();
   heldSince_ = 0;
 }
 

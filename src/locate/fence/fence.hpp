@@ -8,6 +8,7 @@
 
 #include "evidence/driver_api.hpp"
 #include "locate/fence/sm_errors.hpp"
+#include "locate/fence/suspensions.hpp"
 #include "platform/optional/page_faults.hpp"
 #include "platform/threads.hpp"
 
@@ -60,6 +61,11 @@ class Fence {
   int afterStreamWait(cu::CUstream stream) noexcept;
   int afterEventWait(cu::CUevent event) noexcept;
 
+  /// Cheap, and calls nothing of the driver's. If it is false, a wait that has succeeded may stand.
+  bool mayHaveFaulted() noexcept;
+
+  Suspensions& suspensions() noexcept { return suspensions_; }
+
   /// For a thread of its own. Work that is queued behind a lost fault keeps the program's waits inside the driver.
   [[noreturn]] void lookOutForLostFaults() noexcept;
 
@@ -79,7 +85,6 @@ class Fence {
   [[nodiscard]] int usualStatus(int status) const noexcept;
 
  private:
-  bool mayHaveFaulted() noexcept;
   [[nodiscard]] bool isDumpDue() const noexcept { return pageFaults_.any() || smErrors_.any(); }
   void forgetSigns() noexcept;
   template <class FaultOf>
@@ -100,6 +105,7 @@ class Fence {
   SmErrors& smErrors_;
   DumpSigns& dump_;
   FenceTimings timings_;
+  Suspensions suspensions_;
   std::atomic<Microseconds> noDumpAt_{INT64_MIN};
   std::atomic<Microseconds> faultSeenAt_{0};
   std::atomic<bool> dumpWasAwaited_{false};  // since the last context ended

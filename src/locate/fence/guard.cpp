@@ -30,6 +30,8 @@ enum class Role {
   release,
   createGreen,
   createSurface,
+  hostFunction,
+  streamCallback,
   moduleRequest,  // these two only where the driver calls them
   makePipe,
   suddenExit
@@ -84,6 +86,8 @@ Role roleOf(std::string_view name) noexcept {
   if (function.id == fn::cuGreenCtxCreate) return Role::createGreen;
   if (isAmong(function.id, {fn::cuSurfObjectCreate, fn::cuSurfRefSetArray, fn::cudaCreateSurfaceObject}))
     return Role::createSurface;
+  if (isAmong(function.id, {fn::cuLaunchHostFunc, fn::cudaLaunchHostFunc})) return Role::hostFunction;
+  if (isAmong(function.id, {fn::cuStreamAddCallback, fn::cudaStreamAddCallback})) return Role::streamCallback;
   if (function.id == fn::cuMemGetInfo)
     return Role::healthQuery;  // with which a failed check asks what ended the context
   if (function.id == fn::cuDevicePrimaryCtxRetain) return Role::retain;
@@ -130,11 +134,44 @@ void afterContextMade(Role role, const Words& words) noexcept {
   watch->freshStartAt = fileTime();
 }
 
-void overhear(const Words& words) noexcept {
-  const auto* parameters = reinterpret_cast<const void*>(words[2]);  // NOLINT(performance-no-int-to-ptr)
-  if (FaultWatch* watch = faultWatch)
-    watch->smErrors.overhear(static_cast<int>(words[0]), static_cast<std::uint32_t>(words[1]), parameters);
+// NOLINTBEGIN(performance-no-int-to-ptr): the arguments are pointers
+__attribute__((no_sanitize("undefined"))) int passToModule(Forwarded ioctl, const Words& words) noexcept {
+  FaultWatch* const watch = faultWatch;
+  const auto descriptor = static_cast<int>(words[0]);
+  const auto request = static_cast<std::uint32_t>(words[1]);
+  auto* const parameters = reinterpret_cast<void*>(words[2]);
+  if (watch != nullptr && request == ControlRequest::kind &&
+      withholds(*watch, descriptor, *static_cast<ControlRequest*>(parameters)))
+    return 0;
+  const int status = std::apply(ioctl, words);
+  if (watch != nullptr) watch->smErrors.overhear(descriptor, request, parameters);
+  return status;
 }
+
+bool isCaptured(const cu::Api& driver, Word stream) noexcept {
+  constexpr Word legacyStream = 1;
+  constexpr Word perThreadStream = 2;  // for which null may stand
+  cu::CUstreamCaptureStatus status = cu::noCapture;
+  if (stream != legacyStream)
+    driver.streamGetCaptureId(reinterpret_cast<cu::CUstream>(std::max(stream, perThreadStream)), &status, nullptr,
+                              nullptr, nullptr, nullptr);
+  return status != cu::noCapture;
+}
+
+/// A host function is a wait too. One of ours goes ahead of it, except in a capture, whose graph must not change.
+/// Returns the status of that call, which differs from the program's only in the function and its data.
+__attribute__((no_sanitize("undefined"))) int queueFenceAhead(Forwarded queue, Role role, Words words) noexcept {
+  const FaultWatch* const watch = faultWatch;
+  cu::CUcontext context = nullptr;
+  if (watch == nullptr || words[1] == 0 || isCaptured(watch->driver, words[0]) ||
+      !succeeded(watch->driver.streamGetCtx(reinterpret_cast<cu::CUstream>(words[0]), &context)))
+    return 0;
+  void (*const asCallback)(void*, int, void*) = [](void* /*stream*/, int /*status*/, void* data) { holdStream(data); };
+  words[1] = role == Role::hostFunction ? reinterpret_cast<Word>(holdStream) : reinterpret_cast<Word>(asCallback);
+  words[2] = reinterpret_cast<Word>(context);
+  return std::apply(queue, words);
+}
+// NOLINTEND(performance-no-int-to-ptr)
 
 int afterSuccess(Role role, Word first, Word second, Word third) noexcept {
   // NOLINTBEGIN(performance-no-int-to-ptr): the arguments are pointers
@@ -170,6 +207,7 @@ __attribute__((noinline, no_sanitize("undefined"))) int forward(Words words, Hoo
   const auto target = reinterpret_cast<Forwarded>(hook.target.load(std::memory_order_acquire));
   if (target == nullptr) return static_cast<int>(DriverStatus::sharedObjectSymbolNotFound);
   const Role role = hook.role;
+  if (role == Role::moduleRequest) return passToModule(target, words);
   Word& first = words[0];
   if (role == Role::suddenExit && beforeSuddenEnd() && static_cast<int>(first) == 0) first = EXIT_FAILURE;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the argument is a pointer
@@ -180,8 +218,8 @@ __attribute__((noinline, no_sanitize("undefined"))) int forward(Words words, Hoo
   if (role == Role::destroy) drainGpu();
   const bool endsContext = role == Role::destroy || (role == Role::release && beforeRelease(first));
 
-  int status = std::apply(target, words);
-  if (role == Role::moduleRequest) return overhear(words), status;
+  int status = role == Role::hostFunction || role == Role::streamCallback ? queueFenceAhead(target, role, words) : 0;
+  if (status == 0) status = std::apply(target, words);
   if (status == 0) {
     if (endsContext) hasContextEnded = true;
     if (makesContext) afterContextMade(role, words);

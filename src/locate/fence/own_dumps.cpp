@@ -140,6 +140,7 @@ void OwnDumps::moveOn() noexcept {
   const std::optional<DatedFile> dump = newDump();
   const int number = ++finishedDumps_;
   if (!dump) return;
+  hasMovedOne_ = true;
   if (!isPrivate_) {
     newSince_ = dump->writtenAt + 1;
     return;

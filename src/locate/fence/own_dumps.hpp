@@ -45,6 +45,9 @@ class OwnDumps final : public DumpSigns {
   /// Requests a dump that is no fault's, and puts it aside. Returns false if there will be none.
   [[nodiscard]] bool dumpRunningKernels(Microseconds patience) const;
 
+  /// A debugger suspends contexts too, and writes none.
+  [[nodiscard]] bool hasWrittenAny() const noexcept { return newDump().has_value() || hasMovedOne_; }
+
   [[nodiscard]] bool hasBegun() const noexcept override;
   [[nodiscard]] bool isToCome() const noexcept override;
   [[nodiscard]] int faultCode() const noexcept override;
@@ -61,6 +64,7 @@ class OwnDumps final : public DumpSigns {
   bool isPrivate_ = true;
   std::atomic<Microseconds> newSince_{0};
   std::atomic<int> finishedDumps_{0};
+  std::atomic<bool> hasMovedOne_{false};
 };
 
 /// Whether the driver has loaded the library with which it writes dumps. It does so at the first fault.

@@ -1,7 +1,6 @@
 #include "locate/fence/sm_errors.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "locate/dump/dump_settings.hpp"
@@ -13,36 +12,11 @@ GPUCHECK_DETAIL_BEGIN
 namespace {
 
 constexpr std::uint32_t freeRequest = 0xc0104629;
-constexpr std::uint32_t controlRequest = 0xc020462a;
-constexpr std::uint32_t chooseExceptions = 0x83de0309;
-constexpr std::uint32_t readSmErrors = 0x83de030c;
-constexpr std::uint32_t holdWarpsAtExit = 0x83de031f;
 constexpr Microseconds moduleLimit = 30 * oneSecond;
 
 struct FreeRequest {
   std::uint32_t client, parent, handle, status;
 };
-
-struct ControlRequest {
-  std::uint32_t client, handle, command, flags;
-  void* parameters;
-  std::uint32_t size, status;
-};
-
-struct SmStates {
-  struct State {
-    std::uint32_t events;
-    std::uint16_t error;
-    std::array<std::uint16_t, 21> details;
-  };
-  static constexpr std::uint32_t capacity = 100;
-
-  std::uint32_t channel, count;
-  std::array<State, capacity> states;
-  std::array<std::uint32_t, 3> pageFault;
-  std::uint32_t first;
-};
-static_assert(sizeof(SmStates) == 4824);
 
 thread_local std::uint32_t newestSession = 0;
 
@@ -61,29 +35,22 @@ std::uint32_t SmErrors::smCountOf(cu::CUdevice device) const noexcept {
   return static_cast<std::uint32_t>(count);
 }
 
-template <class Parameters>
-bool SmErrors::control(const Session& session, std::uint32_t command, Parameters& parameters) const noexcept {
-  ControlRequest request{session.client, session.handle, command, 0, &parameters, sizeof parameters, 0};
-  return ioctl_(session.descriptor, controlRequest, &request) == 0 && request.status == 0;
-}
-
 void SmErrors::overhear(int descriptor, std::uint32_t request, const void* parameters) noexcept {
   const auto* const freed = static_cast<const FreeRequest*>(parameters);
   const auto* const asked = static_cast<const ControlRequest*>(parameters);
-  const bool opens = request == controlRequest && asked->command == chooseExceptions;
+  const bool opens = request == ControlRequest::kind && asked->command == SessionCommand::chooseExceptions;
   if (!opens && request != freeRequest) return;
   const Unobtrusive unobtrusive;
   const TimedLock lock(mutex_, moduleLimit);
   if (!lock.held()) return;
-  const Session session{descriptor, opens ? asked->client : freed->client, opens ? asked->handle : freed->handle,
-                        fewestSms_};
-  const auto isIt = [&](const Session& old) { return old.client == session.client && old.handle == session.handle; };
-  sessions_.erase(std::remove_if(sessions_.begin(), sessions_.end(), isIt), sessions_.end());
+  const DebugSession session =
+      opens ? sessionOf(descriptor, asked->client, asked->handle) : sessionOf(descriptor, freed->client, freed->handle);
+  session.removeFrom(sessions_);
   if (!opens) return;
   ifMemoryAllows([&] { sessions_.push_back(session); });
   newestSession = session.handle;
   // With dumps on, driver 580 goes on to ask for the same. It keeps a warp that has faulted from ending.
-  if (std::uint32_t on = 1; !areNeeded_ && !control(session, holdWarpsAtExit, on)) need();
+  if (std::uint32_t on = 1; !areNeeded_ && !session.control(SessionCommand::holdWarpsAtExit, &on, sizeof on)) need();
 }
 
 void SmErrors::setDevice(cu::CUdevice device) noexcept {
@@ -91,20 +58,8 @@ void SmErrors::setDevice(cu::CUdevice device) noexcept {
   if (handle == 0) return;
   const std::uint32_t count = smCountOf(device);
   if (const TimedLock lock(mutex_, moduleLimit); lock.held())
-    for (Session& session : sessions_)
+    for (DebugSession& session : sessions_)
       if (session.handle == handle) session.smCount = count;
-}
-
-void SmErrors::read(const Session& session, Signs& signs) const noexcept {
-  constexpr std::uint32_t paused = 0x20;
-  for (std::uint32_t first = 0; first < session.smCount; first += SmStates::capacity) {
-    SmStates sms{0, std::min(SmStates::capacity, session.smCount - first), {}, {}, first};
-    if (!control(session, readSmErrors, sms)) continue;
-    for (const SmStates::State& state : sms.states) {
-      signs.hasError |= state.error != 0;
-      signs.isPaused |= (state.events & paused) != 0;
-    }
-  }
 }
 
 void SmErrors::ask(Microseconds since) noexcept {
@@ -113,8 +68,8 @@ void SmErrors::ask(Microseconds since) noexcept {
   const TimedLock lock(mutex_, moduleLimit);
   if (!lock.held() || askedAt_ >= since) return;
   const Microseconds now = steadyTime();
-  Signs signs;
-  for (const Session& session : sessions_) read(session, signs);
+  SmSigns signs;
+  for (const DebugSession& session : sessions_) signs = session.signs(signs);
   any_ = signs.hasError;
   arePaused_ = signs.isPaused;
   askedAt_ = now;
@@ -122,11 +77,7 @@ void SmErrors::ask(Microseconds since) noexcept {
 
 void SmErrors::forget() noexcept {
   const TimedLock lock(mutex_, moduleLimit);
-  const auto hasFailed = [this](const Session& session) {
-    Signs signs;
-    read(session, signs);
-    return signs.hasError || signs.isPaused;
-  };
+  const auto hasFailed = [](const DebugSession& session) { return session.signs().any(); };
   if (lock.held()) sessions_.erase(std::remove_if(sessions_.begin(), sessions_.end(), hasFailed), sessions_.end());
   any_ = arePaused_ = false;
 }
