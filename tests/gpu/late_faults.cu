@@ -70,6 +70,7 @@ struct Job {
     } else {
       answer<<<1, 1, 0, stream>>>(data, at);
     }
+    if (way == "blocking" && at != 0) return cudaGetLastError() == cudaSuccess;
     if (way == "copy") return cudaMemcpy(result, data, 4, cudaMemcpyDeviceToHost) == cudaSuccess;
     if (way == "sdot") return cublasSdot(blas, 1, data, 1, data, 1, result) == CUBLAS_STATUS_SUCCESS;
     GPUCHECK(cudaMemcpyAsync(result, data, 4, cudaMemcpyDeviceToHost, stream));

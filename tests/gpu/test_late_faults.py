@@ -50,6 +50,11 @@ def test_a_wait_tells_of_a_store_that_is_no_page_fault(way, line, _):
     assert_noticed(run(built("LATE_FAULTS"), way, env=ON), line)
 
 
+@pytest.mark.parametrize("_", RUNS)
+def test_a_blocking_launch_tells(_):
+    assert_noticed(run(built("LATE_FAULTS"), "blocking", env=ON | {"CUDA_LAUNCH_BLOCKING": "1"}), ANSWER)
+
+
 def test_a_harmless_page_fault_is_no_fault():
     assert succeed(built("LATE_FAULTS"), "harmless", env=ON).stderr == ""
 

@@ -46,6 +46,7 @@ def test_every_way_of_waiting_meets_the_fault_and_the_programs_status_stands(wai
     [
         ("import", {"FAKE_LATE_MS": "500"}),
         ("import", {"FAKE_LOST": "1"}),
+        ("launch", {"FAKE_LATE_MS": "500", "CUDA_LAUNCH_BLOCKING": "1"}),
         ("import", {"FAKE_FAULT": "trap", "FAKE_HELD_MS": "500"}),
         ("import", {"FAKE_FAULT": "load", "FAKE_LOST": "1"}),
         ("import", {"FAKE_FAULT": "trap", "FAKE_LOST": "1"}),

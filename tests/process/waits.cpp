@@ -20,6 +20,7 @@ DriverStatus cuStreamSynchronize(void* stream);
 DriverStatus cuStreamQuery_ptsz(void* stream);
 DriverStatus cuEventSynchronize(void* event);
 DriverStatus cuMemcpyDtoHAsync_v2(void* to, unsigned long long from, std::size_t bytes, void* stream);
+DriverStatus cuLaunchKernelEx(const void* configuration, void* kernel, void** arguments, void** extra);
 DriverStatus cuLaunchHostFunc(void* stream, void (*function)(void*), void* data);
 DriverStatus cuStreamAddCallback(void* stream, void (*callback)(void*, int, void*), void* data, unsigned flags);
 DriverStatus cuDevicePrimaryCtxRetain(void** context, int device);
@@ -59,6 +60,7 @@ __attribute__((no_sanitize("undefined"))) DriverStatus waitBy(const std::string&
   if (way == "copy") return procedure("cuMemcpyDtoH")(0, 0, 0);
   if (way == "reset") return procedure("cuDevicePrimaryCtxReset")(0, 0, 0);
   if (way == "release") return cuDevicePrimaryCtxRelease_v2(0);
+  if (way == "launch") return cuLaunchKernelEx(nullptr, nullptr, nullptr, nullptr);
   if (way == "queue") return cuMemcpyDtoHAsync_v2(nullptr, 0, 0, nullptr);
   if (way == "_exit" && !GPUCHECK_WARN(cuStreamSynchronize(nullptr))) std::_Exit(4);
   if (way == "abort") std::abort();

@@ -301,6 +301,7 @@ int cuStreamGetId(void* stream, unsigned long long* id) {
   return *id = state.idOfStream(stream), 0;
 }
 int cuStreamGetCtx(void*, void** owner) { return cuCtxGetCurrent(owner); }
+int cuLaunchKernelEx(const void*, void*, void**, void**) { return health(); }
 int cuLaunchHostFunc(void*, void (*function)(void*), void* data) {
   if (health() == 0) function(data);
   return 0;

@@ -3,11 +3,13 @@
 #include <array>
 #include <atomic>
 #include <cstdlib>
-#include <tuple>
 #include <utility>
 
 #include "common/waits.hpp"
+#include "locate/fence/host_functions.hpp"
+#include "locate/fence/module_requests.hpp"
 #include "locate/fence/watch.hpp"
+#include "platform/environment.hpp"
 #include "platform/optional/imports.hpp"
 #include "platform/optional/one_per_process.hpp"
 #include "support/text.hpp"
@@ -36,12 +38,6 @@ enum class Role {
   makePipe,
   suddenExit
 };
-
-// The functions that are guarded take at most nine arguments, all of which travel as words. Three more are passed on,
-// in case a later release adds some.
-using Word = std::uintptr_t;
-using Forwarded = int (*)(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word);
-using Words = std::array<Word, 12>;
 
 struct Hook {
   std::atomic<void*> target{nullptr};
@@ -93,6 +89,8 @@ Role roleOf(std::string_view name) noexcept {
   if (function.id == fn::cuDevicePrimaryCtxRetain) return Role::retain;
   if (function.id == fn::cuDevicePrimaryCtxRelease) return Role::release;
   if (function.does(trait::destroysContext)) return Role::destroy;
+  if (function.does(trait::launches) || isAmong(function.id, {fn::cuGraphLaunch, fn::cudaGraphLaunch}))
+    return environmentChoice("CUDA_LAUNCH_BLOCKING", {"1"}) == 0 ? Role::otherWait : Role::none;
   const Wait wait = waitOf(function.id);
   if (name == "cuCtxSynchronize_v2") return Role::contextWait;
   if (wait == Wait::stream) return Role::streamWait;
@@ -134,50 +132,10 @@ void afterContextMade(Role role, const Words& words) noexcept {
   watch->freshStartAt = fileTime();
 }
 
-// NOLINTBEGIN(performance-no-int-to-ptr): the arguments are pointers
-__attribute__((no_sanitize("undefined"))) int passToModule(Forwarded ioctl, const Words& words) noexcept {
-  FaultWatch* const watch = faultWatch;
-  const auto descriptor = static_cast<int>(words[0]);
-  const auto request = static_cast<std::uint32_t>(words[1]);
-  auto* const parameters = reinterpret_cast<void*>(words[2]);
-  if (watch != nullptr && request == ControlRequest::kind &&
-      withholds(*watch, descriptor, *static_cast<ControlRequest*>(parameters)))
-    return 0;
-  const int status = std::apply(ioctl, words);
-  if (watch != nullptr) watch->smErrors.overhear(descriptor, request, parameters);
-  return status;
-}
-
-bool isCaptured(const cu::Api& driver, Word stream) noexcept {
-  constexpr Word legacyStream = 1;
-  constexpr Word perThreadStream = 2;  // for which null may stand
-  cu::CUstreamCaptureStatus status = cu::noCapture;
-  if (stream != legacyStream)
-    driver.streamGetCaptureId(reinterpret_cast<cu::CUstream>(std::max(stream, perThreadStream)), &status, nullptr,
-                              nullptr, nullptr, nullptr);
-  return status != cu::noCapture;
-}
-
-/// A host function is a wait too. One of ours goes ahead of it, except in a capture, whose graph must not change.
-/// Returns the status of that call, which differs from the program's only in the function and its data.
-__attribute__((no_sanitize("undefined"))) int queueFenceAhead(Forwarded queue, Role role, Words words) noexcept {
-  const FaultWatch* const watch = faultWatch;
-  cu::CUcontext context = nullptr;
-  if (watch == nullptr || words[1] == 0 || isCaptured(watch->driver, words[0]) ||
-      !succeeded(watch->driver.streamGetCtx(reinterpret_cast<cu::CUstream>(words[0]), &context)))
-    return 0;
-  void (*const asCallback)(void*, int, void*) = [](void* /*stream*/, int /*status*/, void* data) { holdStream(data); };
-  words[1] = role == Role::hostFunction ? reinterpret_cast<Word>(holdStream) : reinterpret_cast<Word>(asCallback);
-  words[2] = reinterpret_cast<Word>(context);
-  return std::apply(queue, words);
-}
-// NOLINTEND(performance-no-int-to-ptr)
-
 int afterSuccess(Role role, Word first, Word second, Word third) noexcept {
-  // NOLINTBEGIN(performance-no-int-to-ptr): the arguments are pointers
   if (role == Role::lookUp) {
-    void*& function = *reinterpret_cast<void**>(second);
-    const char* name = reinterpret_cast<const char*>(first);
+    void*& function = *wordAs<void**>(second);
+    const char* name = wordAs<const char*>(first);
     if (std::string_view(name) == "cuCtxSynchronize" && static_cast<int>(third) >= 13000) name = "cuCtxSynchronize_v2";
     void* hook = function != nullptr ? hookFor({name, function, true, ""}) : nullptr;
     if (hook != nullptr) function = hook;
@@ -194,14 +152,13 @@ int afterSuccess(Role role, Word first, Word second, Word third) noexcept {
     return 0;
   return withFence([=](Fence& fence) {
     drainBeforeDriverExits();
-    if (role == Role::contextWait) return fence.afterWait(reinterpret_cast<cu::CUcontext>(first));
-    if (role == Role::streamWait) return fence.afterStreamWait(reinterpret_cast<cu::CUstream>(first));
-    return role == Role::eventWait ? fence.afterEventWait(reinterpret_cast<cu::CUevent>(first)) : fence.afterWait();
+    if (role == Role::contextWait) return fence.afterWait(wordAs<cu::CUcontext>(first));
+    if (role == Role::streamWait) return fence.afterStreamWait(wordAs<cu::CUstream>(first));
+    return role == Role::eventWait ? fence.afterEventWait(wordAs<cu::CUevent>(first)) : fence.afterWait();
   });
-  // NOLINTEND(performance-no-int-to-ptr)
 }
 
-__attribute__((noinline, no_sanitize("undefined"))) int forward(Words words, Hook& hook) {
+__attribute__((noinline)) int forward(Words words, Hook& hook) {
   if (hook.target.load(std::memory_order_acquire) == nullptr)
     hook.target = resolveImport(hook.name, hook.importer, startsWith(hook.name, "cuda"));
   const auto target = reinterpret_cast<Forwarded>(hook.target.load(std::memory_order_acquire));
@@ -210,16 +167,16 @@ __attribute__((noinline, no_sanitize("undefined"))) int forward(Words words, Hoo
   if (role == Role::moduleRequest) return passToModule(target, words);
   Word& first = words[0];
   if (role == Role::suddenExit && beforeSuddenEnd() && static_cast<int>(first) == 0) first = EXIT_FAILURE;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the argument is a pointer
-  if (role == Role::makePipe && startsWith(reinterpret_cast<const char*>(first), RequestPipe::folder)) return 0;
+  if (role == Role::makePipe && startsWith(wordAs<const char*>(first), RequestPipe::folder)) return 0;
   if (role == Role::init) prepareWatch();
   const bool makesContext = role == Role::retain || role == Role::create || role == Role::createGreen;
   if (makesContext) startWatch();  // in case cuInit was not seen
   if (role == Role::destroy) drainGpu();
   const bool endsContext = role == Role::destroy || (role == Role::release && beforeRelease(first));
 
-  int status = role == Role::hostFunction || role == Role::streamCallback ? queueFenceAhead(target, role, words) : 0;
-  if (status == 0) status = std::apply(target, words);
+  const bool callsBack = role == Role::hostFunction || role == Role::streamCallback;
+  int status = callsBack ? queueFenceAhead(target, words, role == Role::streamCallback) : 0;
+  if (status == 0) status = passOn(target, words);
   if (status == 0) {
     if (endsContext) hasContextEnded = true;
     if (makesContext) afterContextMade(role, words);

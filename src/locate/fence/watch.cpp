@@ -105,26 +105,6 @@ void startWatch() noexcept {
   }
 }
 
-bool withholds(FaultWatch& watch, int descriptor, ControlRequest& request) noexcept {
-  if (request.command != SessionCommand::suspend && request.command != SessionCommand::resume) return false;
-  const Unobtrusive unobtrusive;
-  Suspensions& suspensions = watch.fence.suspensions();
-  const DebugSession session = watch.smErrors.sessionOf(descriptor, request.client, request.handle);
-  if (request.command == SessionCommand::suspend) return suspensions.note(session), false;
-  if (!watch.dumps.hasWrittenAny() || !suspensions.keep(session)) return false;
-  request.status = 0;
-  return true;
-}
-
-/// A host function may not call the driver, so another thread does.
-void holdStream(void* context) noexcept {
-  FaultWatch* const watch = faultWatch;
-  if (watch != nullptr && watch->fence.mayHaveFaulted())
-    runWithRoom([context] {
-      withFence([context](Fence& fence) { return fence.afterWait(static_cast<cu::CUcontext>(context)); });
-    });
-}
-
 int drainGpu() noexcept {
   return withFence([](Fence& fence) {
     const int fault = fence.drain();

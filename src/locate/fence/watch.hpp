@@ -53,11 +53,6 @@ void prepareWatch() noexcept;
 /// For after cuInit, and before each new context. Only the first call in a process counts.
 void startWatch() noexcept;
 
-/// For before a request of the driver's to its module. Returns true if it has been answered here instead.
-bool withholds(FaultWatch& watch, int descriptor, ControlRequest& request) noexcept;
-/// A host function that lasts until the driver has returned any fault that it holds back in that context.
-void holdStream(void* context) noexcept;
-
 int drainGpu() noexcept;
 void awaitOwnDump() noexcept;
 /// For _exit, an abort and the signals that stop a job. Returns whether there was a fault that no check saw.
