@@ -45,6 +45,7 @@ if has_locate
     'LATE_FAULTS': executable('late-faults', link_whole: late_object, kwargs: located),
     'LATE_FAULTS_PLUGIN': shared_module('late-faults-plugin', link_whole: late_object, kwargs: located),
     'BLOCKED_WAITS': executable('blocked-waits', compile_cuda.process('blocked_waits.cu', extra_args: native_arch), link_language: 'cpp', dependencies: [cuda['cudart'], system_deps]),
+    'HOST_FUNCTIONS': executable('host-functions', compile_cuda.process('host_functions.cu', extra_args: native_arch), link_language: 'cpp', dependencies: [cuda['cudart'], system_deps]),
     'NEIGHBOURS': executable('neighbours', compile_cuda.process('neighbours.cu', extra_args: with_lines), link_language: 'cpp', dependencies: [cuda['cudart'], system_deps]),
     'THRUST_FAULTS': executable('thrust-faults', link_whole: thrust_object, kwargs: located),
   }

@@ -1,6 +1,7 @@
-// Usage: neighbours sound MILLISECONDS | neighbours store|assert MILLISECONDS. Its kernels run for that long.
+// Usage: neighbours sound|store|assert MILLISECONDS [callback]. Its kernels run for that long.
 // A sound one repeats a sum until its input ends. The others fault, and print what the host then learns.
 #include <poll.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cassert>
@@ -32,6 +33,16 @@ __global__ void fault(long long duration, bool asserts, int* data) {
 namespace {
 
 std::atomic<int> hostFunctions{0};
+std::atomic<int> callbackStatus{-1};
+
+void queueHostFunction() {
+  cudaLaunchHostFunc(nullptr, [](void* /*unused*/) { ++hostFunctions; }, nullptr);
+}
+
+void queueCallback() {
+  const cudaStreamCallback_t note = [](cudaStream_t, cudaError_t status, void*) { callbackStatus = status; };
+  if (const cudaError_t refusal = cudaStreamAddCallback(nullptr, note, nullptr, 0)) callbackStatus = refusal;
+}
 
 bool staysSound(long long duration) {
   int* isWrong = nullptr;
@@ -46,32 +57,35 @@ bool staysSound(long long duration) {
   return true;
 }
 
-/// Neither the kernel nor the host function that come after the fault may run.
-void faultBeforeOtherWork(long long duration, bool asserts) {
+/// Neither the kernel nor the host function that come after the fault may run, and the callback must get the fault.
+void faultBeforeOtherWork(long long duration, bool asserts, bool isCallbackFirst) {
   int* data = nullptr;
   cudaMalloc(&data, sizeof *data);
   int* isReached = nullptr;
   cudaMallocHost(&isReached, sizeof *isReached);
   mark<<<1, 1>>>(isReached);
-  const cudaHostFn_t note = [](void* /*unused*/) { ++hostFunctions; };
-  cudaLaunchHostFunc(nullptr, note, nullptr);
+  queueHostFunction();
   cudaDeviceSynchronize();
   *isReached = hostFunctions = 0;
   fault<<<1, 1>>>(duration, asserts, data);
   if (asserts) mark<<<1, 1>>>(isReached);
-  cudaLaunchHostFunc(nullptr, note, nullptr);
+  if (isCallbackFirst) queueCallback();
+  queueHostFunction();
+  if (!isCallbackFirst) queueCallback();
   mark<<<1, 1>>>(isReached);
   const cudaError_t status = cudaDeviceSynchronize();
-  std::printf("status %d, host functions %d, kernels %d\n", status, hostFunctions.load(), *isReached);
+  for (int waited = 0; callbackStatus < 0 && waited < 5000; ++waited) usleep(1000);
+  std::printf("status %d, callback %d, host functions %d, kernels %d\n", status, callbackStatus.load(),
+              hostFunctions.load(), *isReached);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
-  if (argc != 3) return 2;
+  if (argc < 3) return 2;
   const std::string way = argv[1];
   const long long duration = std::stoll(argv[2]) * 1'000'000;
   if (way == "sound") return staysSound(duration) ? 0 : 1;
-  faultBeforeOtherWork(duration, way == "assert");
+  faultBeforeOtherWork(duration, way == "assert", argc > 3);
   return 3;
 }

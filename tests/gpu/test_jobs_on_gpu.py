@@ -99,18 +99,20 @@ def test_nor_does_one_beside_processes_that_keep_faulting(_):
     assert seen == [(0, "", 0) if way == "harmless" else (3, "noticed\n", 1) for way in ways]
 
 
-def fault_before_other_work(way, milliseconds):
-    result = run(built("LOCATE"), "--", built("NEIGHBOURS"), way, milliseconds, timeout=60)
+def fault_before_other_work(way, *arguments):
+    result = run(built("LOCATE"), "--", built("NEIGHBOURS"), way, *arguments, timeout=60)
     line = line_with(ROOT / "tests/gpu/neighbours.cu", f"fault: {way}")
     status = 710 if way == "assert" else 700
     located = [each for each in result.stderr.splitlines() if each.startswith("  fault   ") and line in each]
-    assert (result.stdout, len(located)) == (f"status {status}, host functions 0, kernels 0\n", 1), result.stderr
+    told = f"status {status}, callback {status}, host functions 0, kernels 0\n"
+    assert (result.stdout, len(located)) == (told, 1), result.stderr
 
 
 @pytest.mark.parametrize("_", range((RUNS + 4) // 5))
 @pytest.mark.parametrize("way", ["store", "assert"])
 def test_no_host_function_runs_after_a_fault_and_no_kernel_goes_on_past_its_assert(way, _):
     fault_before_other_work(way, "0")
+    fault_before_other_work(way, "0", "callback")
 
 
 @pytest.mark.parametrize("_", range((RUNS + 24) // 25))

@@ -119,6 +119,11 @@ def test_a_kernel_that_waits_for_the_host_gets_its_answer(where):
     assert (result.stdout, result.stderr) == ("0 0 42\n", "")
 
 
+def test_each_sound_host_function_runs_once_and_a_graph_gains_no_node():
+    result = succeed(built("LOCATE"), "--", built("HOST_FUNCTIONS"))
+    assert (result.stdout, result.stderr) == ("2 nodes, 2 nodes, counts 1 2 3 4 5 6 7 8 9 10 status 0\n", "")
+
+
 def test_two_plugins_have_one_locator(tmp_path):
     first = built("LATE_FAULTS_PLUGIN")
     result = run(built("PLUGIN_HOST"), first, "healthy", shutil.copy(first, tmp_path), "variable", env=ON)

@@ -100,6 +100,11 @@ def test_a_host_function_does_not_pass_a_fault(waits, way, printed, lost):
     assert (result.stdout, result.stderr.count(LINE)) == (printed + "700\n", 1), result.stderr
 
 
+def test_a_callback_gets_710_for_a_device_assert(waits):
+    result = waits("stream-callback", FAKE_DUMP=str(DUMP.with_name("asserts.core")), FAKE_STATUS="719")
+    assert result.stdout == "called with 0\ncalled with 710\n710\n", result.stderr
+
+
 @pytest.mark.parametrize("fault", ["store", "trap", "assert"])
 def test_a_context_that_has_faulted_is_not_resumed_after_its_dump(waits, fault):
     result = waits("import", FAKE_FAULT=fault, FAKE_RESUME="told")

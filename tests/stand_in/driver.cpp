@@ -15,9 +15,9 @@
 //   FAKE_FAULT       store or load, which are page faults; or surface, trap or assert. Only a store or a surface's ends
 //                    before its dump.
 //   FAKE_LOST        if set, a fault's dump begins only on request
-//   FAKE_RESUME      "told" prints whether a context is resumed after a dump; with "needed", a fault comes only after
-//   that FAKE_UVM         the file that stands for /dev/nvidia-uvm FAKE_EARLY       if set, a fault is returned before
-//   its dump has begun, and the dump is written slowly
+//   FAKE_RESUME      "told" prints whether a context is resumed after a dump; "needed" holds the fault until it is
+//   FAKE_UVM         the file that stands for /dev/nvidia-uvm
+//   FAKE_EARLY       if set, a fault is returned before its dump has begun, and the dump is written slowly
 #include "driver.hpp"
 
 #include <dlfcn.h>
@@ -303,8 +303,8 @@ int cuStreamGetId(void* stream, unsigned long long* id) {
 int cuStreamGetCtx(void*, void** owner) { return cuCtxGetCurrent(owner); }
 int cuLaunchKernelEx(const void*, void*, void**, void**) { return health(); }
 int cuLaunchHostFunc(void*, void (*function)(void*), void* data) {
-  if (health() == 0) function(data);
-  return 0;
+  if (const int status = health()) return status;
+  return function(data), 0;
 }
 int cuStreamAddCallback(void* stream, void (*callback)(void*, int, void*), void* data, unsigned) {
   return callback(stream, health(), data), 0;

@@ -175,8 +175,7 @@ __attribute__((noinline)) int forward(Words words, Hook& hook) {
   const bool endsContext = role == Role::destroy || (role == Role::release && beforeRelease(first));
 
   const bool callsBack = role == Role::hostFunction || role == Role::streamCallback;
-  int status = callsBack ? queueFenceAhead(target, words, role == Role::streamCallback) : 0;
-  if (status == 0) status = passOn(target, words);
+  int status = callsBack ? queueHostCall(target, words, role == Role::streamCallback) : passOn(target, words);
   if (status == 0) {
     if (endsContext) hasContextEnded = true;
     if (makesContext) afterContextMade(role, words);
