@@ -20,6 +20,10 @@ FRAMEWORKS = {
 }
 
 
+def tool(name):
+    return shutil.which(name) or pytest.skip(f"no {name}")
+
+
 def assert_noticed(result, place):
     print(result.stderr)
     assert (result.stdout, result.returncode) == ("noticed\n", 3)
@@ -122,6 +126,17 @@ def test_a_kernel_that_waits_for_the_host_gets_its_answer(where):
 def test_each_sound_host_function_runs_once_and_a_graph_gains_no_node():
     result = succeed(built("LOCATE"), "--", built("HOST_FUNCTIONS"))
     assert (result.stdout, result.stderr) == ("2 nodes, 2 nodes, counts 1 2 3 4 5 6 7 8 9 10 status 0\n", "")
+
+
+def test_the_locator_leaves_the_gpu_to_cuda_gdb():
+    result = run(tool("cuda-gdb"), "-batch", "-ex", "run", "--args", built("LATE_FAULTS"), "misaligned", env=ON)
+    assert "as it does under cuda-gdb" in result.stderr
+    assert "Misaligned Address" in result.stdout + result.stderr
+
+
+def test_compute_sanitizer_finds_nothing_in_a_sound_program():
+    result = succeed(tool("compute-sanitizer"), built("LATE_FAULTS"), "healthy", env=ON)
+    assert "ERROR SUMMARY: 0 errors" in result.stdout
 
 
 def test_two_plugins_have_one_locator(tmp_path):

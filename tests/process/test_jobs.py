@@ -243,6 +243,13 @@ def test_a_driver_that_is_too_old_is_named(job, mode):
     assert (result.stdout, "CUDA 12.1 or later" in result.stderr, job.left()) == ("700\n", True, [])
 
 
+@pytest.mark.parametrize("mode", ["linked", "wrapped"])
+def test_a_new_driver_that_refuses_is_not_called_old(job, mode):
+    result = job.run(mode, "start fault wait", FAKE_DEBUGGER="1")
+    assert (result.stdout, "under cuda-gdb" in result.stderr, job.left()) == ("700\n", True, [])
+    assert "12.1" not in result.stderr
+
+
 @pytest.mark.parametrize("mode", MODES)
 def test_a_child_without_the_guard_has_no_late_faults(job, mode):
     result = job.run(mode, f"start run env -u LD_PRELOAD {built('UNLOCATED')} start fault wait")

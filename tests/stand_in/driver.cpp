@@ -8,6 +8,7 @@
 //   FAKE_MAPPED      if set, only that many bytes of each allocation are mapped, and the rest is reserved
 //   FAKE_LOG         this thread's lines, separated by |
 //   FAKE_DUMP        the file that a fault's dump is a copy of; if empty, the driver writes none
+//   FAKE_DEBUGGER    if 1, dumps cannot be turned on, as under cuda-gdb
 //   FAKE_SUFFIX      what the driver adds to the dump's name, as it adds .gz
 //   FAKE_STATUS      700; what a fault is returned as
 //   FAKE_HELD_MS     10; how long the fault is still held back after its dump
@@ -270,6 +271,7 @@ int cuDevicePrimaryCtxReset_v2(int) { return destroyContext(); }
 int cuCoredumpSetAttributeGlobal(int attribute, void* value, size_t*) {
   const int version = setting("FAKE_VERSION", 13000);
   if (version < 12010 || (attribute == 7 && version < 12050)) return 1;
+  if (setting("FAKE_DEBUGGER", 0) != 0) return 801;
   if (attribute == 1) dumpsAreOn = *static_cast<bool*>(value);
   if (attribute == 2) state.abortsAfterDump = *static_cast<bool*>(value);
   if (attribute == 3) state.dumpIsLight = *static_cast<bool*>(value);

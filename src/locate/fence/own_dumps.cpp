@@ -31,6 +31,13 @@ bool enableDumps(const cu::Api& driver, std::string file, bool isLight) {
          (!isLight || set(cu::dumpOnException, &on, sizeof on));
 }
 
+const char* whyDumpsStayOff(const cu::Api& driver) noexcept {
+  int version = 0;
+  driver.driverGetVersion(&version);
+  return version < 12010 ? "this driver cannot turn dumps on, which takes one for CUDA 12.1 or later"
+                         : "the driver refused to turn dumps on, as it does under cuda-gdb";
+}
+
 bool isMpsClient(const cu::Api& driver) noexcept {
   int count = 0;
   int usesMps = 0;
@@ -72,8 +79,7 @@ OwnDumps::OwnDumps(const cu::Api& driver, const std::string& job, bool keepsDump
   newSince_ = isPrivate_ ? 0 : fileTime();
   DumpRecord{keepsDumps || !isPrivate_, newSince_, isPrivate_ ? literalPattern(directory()) + "/*.core*" : pattern_}
       .save(directory());
-  if (!enableDumps(driver, file_, !users.areOn))
-    throw std::runtime_error("this driver cannot turn dumps on, which takes one for CUDA 12.1 or later");
+  if (!enableDumps(driver, file_, !users.areOn)) throw std::runtime_error(whyDumpsStayOff(driver));
 }
 
 /// The driver makes a named pipe anew for each context, and fails the context if it cannot. So it gets one that no
