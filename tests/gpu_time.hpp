@@ -9,3 +9,8 @@
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now)); \
     now;                                                    \
   })
+
+// NOLINTBEGIN(bugprone-infinite-loop): the check does not see the assembly write
+#define REPEAT_FOR(nanoseconds) \
+  for (const long long start = GPU_NANOSECONDS(); GPU_NANOSECONDS() - start < (nanoseconds);)
+// NOLINTEND(bugprone-infinite-loop)

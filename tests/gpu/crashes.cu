@@ -80,7 +80,7 @@ __global__ void checks(cudaError_t status) { checkAnywhere(status); }
 __global__ void healthy(long long duration) {
   GPUCHECK_ASSERT(duration >= 0);
   GPUCHECK_ASSERT(blockDim.x == 1, "100% single-threaded");
-  for (const long long start = GPU_NANOSECONDS(); GPU_NANOSECONDS() - start < duration;) __threadfence();
+  REPEAT_FOR(duration) __threadfence();
 }
 
 namespace {

@@ -27,9 +27,7 @@ __global__ void paint(cudaSurfaceObject_t surface, int at) { surf1Dwrite(1, surf
 
 __global__ void prefetch(const float* data) { asm volatile("prefetch.global.L2 [%0];" : : "l"(data)); }
 
-__global__ void spin(long long duration) {
-  for (const long long start = GPU_NANOSECONDS(); GPU_NANOSECONDS() - start < duration;) __threadfence();
-}
+__global__ void spin(long long duration) { REPEAT_FOR(duration) __threadfence(); }
 
 namespace {
 

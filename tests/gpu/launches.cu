@@ -23,9 +23,7 @@ static __global__ void hungry(volatile float* data) {
   for (int i = 0; i < 150; ++i) data[i] = values[149 - i];
 }
 
-static __global__ void spin(long long duration) {
-  for (const long long start = GPU_NANOSECONDS(); GPU_NANOSECONDS() - start < duration;) __threadfence();
-}
+static __global__ void spin(long long duration) { REPEAT_FOR(duration) __threadfence(); }
 
 GPU_CASE(launchLimits) {
   float* data = allocate();

@@ -17,15 +17,17 @@ constexpr unsigned blockSize = 256;
 __global__ void count(long long duration, int* isWrong) {
   __shared__ volatile unsigned counts[blockSize];
   unsigned rounds = counts[threadIdx.x] = 0;
-  for (const long long start = GPU_NANOSECONDS(); GPU_NANOSECONDS() - start < duration; ++rounds)
+  REPEAT_FOR(duration) {
     counts[threadIdx.x] = counts[threadIdx.x] + 1;
+    ++rounds;
+  }
   if (counts[threadIdx.x] != rounds) *isWrong = 1;
 }
 
 __global__ void mark(int* isReached) { *isReached = 1; }
 
 __global__ void fault(long long duration, bool asserts, int* data) {
-  for (const long long start = GPU_NANOSECONDS(); GPU_NANOSECONDS() - start < duration;) continue;
+  REPEAT_FOR(duration) continue;
   assert(!asserts);    // fault: assert
   data[1L << 40] = 1;  // fault: store
 }
